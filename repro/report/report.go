@@ -1,0 +1,83 @@
+// Package report turns the text of an issue into facts. It runs nothing.
+package report
+
+import "github.com/tfbisect/tfbisect/repro/output"
+
+// A Kind says what the author of an issue wants.
+type Kind string
+
+// The kinds of issue.
+const (
+	Bug      Kind = "bug"
+	Feature  Kind = "feature"
+	Docs     Kind = "docs"
+	Question Kind = "question"
+)
+
+// A Symptom is the way in which a bug shows.
+type Symptom string
+
+// The symptoms. An issue that is not a bug has none.
+const (
+	Error Symptom = "error"
+	Crash Symptom = "crash"
+	Drift Symptom = "drift"
+	Other Symptom = "other"
+)
+
+// A Report is what an issue says, with its secrets masked. Versions have three
+// parts and no "v". What the issue does not say is empty.
+type Report struct {
+	Title string
+	Kind  Kind
+	// Provider owns the affected resource, as in "hashicorp/aws".
+	Provider string
+
+	TerraformVersion string
+	OpenTofuVersion  string
+	ReportedVersion  string
+	ClaimedGood      string
+	ClaimedFirstBad  string
+	// Named lists every release of Provider that the issue mentions.
+	Named []string
+
+	// Resources lists the resource types that Config and Before declare, sorted.
+	Resources []string
+	// Affected lists the types that the issue blames in its title, its
+	// "affected" section, its errors and its plan. Data sources start "data.".
+	Affected []string
+
+	Symptom Symptom
+	Errors  []output.Diagnostic
+	Panic   *output.Panic
+	Plan    []output.ResourceChange
+
+	// Config is the HCL that fails, as pasted: it need not parse.
+	Config string
+	// Before is the whole configuration that was applied before Config, when
+	// the issue shows a pair or a diff.
+	Before string
+	// Changes are edits that the issue describes without showing Before.
+	Changes []Change
+	// AfterUpgrade is set when the bug needs state written by an older release.
+	AfterUpgrade bool
+	// OnDestroy is set when the bug shows while destroying.
+	OnDestroy bool
+	// Intermittent is set when the author says that the bug comes and goes.
+	Intermittent bool
+
+	// Links are gists, attachments and screenshots that stand in for content.
+	Links []string
+	// Prose is the title and the author's sentences, without code, headings
+	// and the template's own text.
+	Prose string
+}
+
+// A Change is a variable or an argument that is edited between two applies.
+type Change struct {
+	Name string
+	// From and To are HCL literals, or empty when the issue does not give them.
+	From, To string
+	// Added and Removed are set when the edit adds or removes Name altogether.
+	Added, Removed bool
+}
