@@ -1,0 +1,172 @@
+package release
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// A cache is a folder that several processes share:
+//
+//	releases/NAME/  an executable, the files derived from it, and its receipt
+//	tools/NAME/     a conda environment and its receipt
+//	lists/          what the sources offer
+//	work/NAME/      a download in progress, or the debris of a killed one
+//	locks/          empty files, which are never removed
+//
+// Whoever uses a release shares the lock NAME.use, and eviction takes it alone.
+// Whoever fills work/NAME holds NAME.work. The kernel frees the locks of a
+// process that dies.
+type cache struct {
+	root    string
+	limit   int64
+	flights flights
+}
+
+// lockPoll is how often a held lock is tried again: flock(2) cannot be cancelled.
+const lockPoll = 10 * time.Millisecond
+
+func (c *cache) path(parts ...string) string {
+	return filepath.Join(c.root, filepath.Join(parts...))
+}
+
+func (c *cache) lockFile(name string) *flock.Flock { return flock.New(c.path("locks", name)) }
+
+// acquire waits for a lock, given its TryLockContext or TryRLockContext method.
+func (c *cache) acquire(ctx context.Context, try func(context.Context, time.Duration) (bool, error)) error {
+	if err := os.MkdirAll(c.path("locks"), 0o755); err != nil {
+		return err
+	}
+	_, err := try(ctx, lockPoll)
+	return err
+}
+
+// ensure runs build in an empty folder unless done holds, once however many
+// goroutines and processes ask.
+func (c *cache) ensure(ctx context.Context, name string, done func() bool, build func(ctx context.Context, dir string) error) error {
+	if done() {
+		return nil
+	}
+	return c.flights.do(ctx, name, func(ctx context.Context) error {
+		lock := c.lockFile(name + ".work")
+		if err := c.acquire(ctx, lock.TryLockContext); err != nil {
+			return err
+		}
+		defer lock.Close()
+		if done() {
+			return nil
+		}
+		c.removeDebris()
+		dir := c.path("work", name)
+		if err := makeEmpty(dir); err != nil {
+			return err
+		}
+		return errors.Join(build(ctx, dir), os.RemoveAll(dir))
+	})
+}
+
+func makeEmpty(dir string) error {
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	return os.MkdirAll(dir, 0o755)
+}
+
+// removeUnlocked removes a folder unless somebody holds its lock. The receipt
+// goes first, so that what a kill leaves behind does not look complete.
+func (c *cache) removeUnlocked(dir, lockName string) bool {
+	lock := c.lockFile(lockName)
+	if free, _ := lock.TryLock(); !free {
+		return false
+	}
+	defer lock.Close()
+	_ = os.Remove(filepath.Join(dir, receiptName))
+	return os.RemoveAll(dir) == nil
+}
+
+func (c *cache) removeDebris() {
+	for _, name := range c.names("work") {
+		c.removeUnlocked(c.path("work", name), name+".work")
+	}
+}
+
+// trim evicts the least recently used releases that are not in use, until the
+// cache is within its limit.
+func (c *cache) trim() {
+	entries, total := c.usage()
+	slices.SortFunc(entries, func(a, b entry) int { return a.used.Compare(b.used) })
+	for _, e := range entries {
+		if total > c.limit && c.removeUnlocked(c.path("releases", e.name), e.name+".use") {
+			total -= e.size
+		}
+	}
+}
+
+type entry struct {
+	name string
+	size int64
+	used time.Time
+}
+
+// usage returns the cached releases, and the bytes of all that the cache keeps.
+func (c *cache) usage() (entries []entry, total int64) {
+	for _, name := range c.names("releases") {
+		dir := c.path("releases", name)
+		e := entry{name: name, size: sizeOf(dir)}
+		if info, err := os.Stat(filepath.Join(dir, receiptName)); err == nil {
+			e.used = info.ModTime()
+		}
+		entries = append(entries, e)
+		total += e.size
+	}
+	for _, name := range c.names("tools") {
+		size, _ := readReceipt(c.path("tools", name))
+		total += size
+	}
+	return entries, total + sizeOf(c.path("lists"))
+}
+
+// names lists a folder of the cache, which need not exist yet.
+func (c *cache) names(dir string) []string {
+	entries, _ := os.ReadDir(c.path(dir))
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.Name()
+	}
+	return names
+}
+
+// sizeOf passes over files that another process removes meanwhile.
+func sizeOf(dir string) (size int64) {
+	_ = filepath.WalkDir(dir, func(_ string, d fs.DirEntry, _ error) error {
+		if d != nil && d.Type().IsRegular() {
+			if info, err := d.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	return size
+}
+
+// A receipt is written last, and marks its folder as complete. It holds the
+// size of what was installed, which exposes an executable that a power cut
+// left short without the cost of syncing a gigabyte. Its time is the last use.
+const receiptName = "receipt"
+
+func writeReceipt(dir string, size int64) error {
+	return os.WriteFile(filepath.Join(dir, receiptName), strconv.AppendInt(nil, size, 10), 0o644)
+}
+
+func readReceipt(dir string) (size int64, ok bool) {
+	text, _ := os.ReadFile(filepath.Join(dir, receiptName))
+	size, err := strconv.ParseInt(string(text), 10, 64)
+	return size, err == nil
+}

@@ -1,0 +1,34 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+)
+
+// condaForge is the source of conda-forge's builds.
+type condaForge struct{ mamba micromamba }
+
+func (condaForge) origin(Release) string { return CondaForge }
+
+func (c condaForge) list(ctx context.Context, p Product) ([]offer, error) {
+	name := p.command()
+	if p == OpenTofu {
+		name = "opentofu"
+	}
+	packages, err := c.mamba.search(ctx, name)
+	// The first offer of a version counts, so its latest build goes first.
+	slices.SortStableFunc(packages, func(a, b condaPackage) int { return cmp.Compare(b.BuildNumber, a.BuildNumber) })
+	offers := make([]offer, len(packages))
+	for i, p := range packages {
+		offers[i] = offer{Version: p.Version, Location: p.URL, SHA256: p.SHA256, Size: p.Size}
+	}
+	return offers, err
+}
+
+// fetch stops before micromamba links the package into an environment, which
+// would hash the executable a second time.
+func (c condaForge) fetch(ctx context.Context, _ Product, o offer, dir string) error {
+	return c.mamba.create(ctx, dir, filepath.Join(dir, "env"), []condaPackage{{URL: o.Location, SHA256: o.SHA256}}, "--download-only")
+}

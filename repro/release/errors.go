@@ -1,0 +1,32 @@
+package release
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"syscall"
+)
+
+// errUnreachable marks a failure that another source might not have.
+var errUnreachable = errors.New("cannot be reached")
+
+// explain turns a failure to do something into a sentence that says how to mend it.
+func (s *Store) explain(ctx context.Context, doing string, err error) error {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return fmt.Errorf("cannot %s: %w for the cache %s; free some, or choose another folder with --cache", doing, syscall.ENOSPC, s.cache.root)
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS), errors.Is(err, syscall.ENOTDIR):
+		return fmt.Errorf("cannot %s: %w; --cache chooses another folder for downloads", doing, err)
+	case errors.Is(err, errUnreachable):
+		other := CondaForge
+		if s.Source() == CondaForge {
+			other = Registry
+		}
+		return fmt.Errorf("cannot %s: %w; try --source %s, or --source with a mirror folder", doing, err, other)
+	default:
+		return fmt.Errorf("cannot %s: %w", doing, err)
+	}
+}

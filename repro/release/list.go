@@ -1,0 +1,71 @@
+package release
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/go-version"
+)
+
+// listLifetime is short because regressions are reported within the hour.
+const listLifetime = 10 * time.Minute
+
+// remembered is a source whose lists are kept in the cache for listLifetime.
+type remembered struct {
+	source
+	cache *cache
+}
+
+func (r remembered) list(ctx context.Context, p Product) ([]offer, error) {
+	name := p.command() + "_" + r.origin(Release{Product: p}) + ".json"
+	path := r.cache.path("lists", name)
+	isFresh := func() bool {
+		info, err := os.Stat(path)
+		return err == nil && time.Since(info.ModTime()).Abs() < listLifetime
+	}
+	err := r.cache.ensure(ctx, name, isFresh, func(ctx context.Context, _ string) error {
+		offers, err := r.source.list(ctx, p)
+		if err != nil {
+			return err
+		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		return writeAtomically(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(offers) })
+	})
+	if err != nil {
+		return nil, err
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var offers []offer
+	err = json.Unmarshal(text, &offers)
+	return offers, err
+}
+
+// isFinal reports whether a version is three numbers and nothing more.
+func isFinal(text string) bool {
+	v, err := version.NewVersion(text)
+	return err == nil && v.Core().String() == text
+}
+
+// ascending returns the distinct versions of offers, which must all be final.
+func ascending(offers []offer) []string {
+	parsed := make([]*version.Version, len(offers))
+	for i, o := range offers {
+		parsed[i] = version.Must(version.NewVersion(o.Version))
+	}
+	slices.SortFunc(parsed, (*version.Version).Compare)
+	versions := make([]string, len(parsed))
+	for i, v := range parsed {
+		versions[i] = v.Original()
+	}
+	return slices.Compact(versions)
+}

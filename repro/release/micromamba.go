@@ -1,0 +1,118 @@
+package release
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// micromamba runs that program on the conda-forge channel. It writes only
+// inside the cache, and leaves the user's own conda folders alone.
+type micromamba struct{ cache *cache }
+
+type condaPackage struct {
+	Name        string `json:"name"`
+	Version     string `json:"version"`
+	BuildNumber int    `json:"build_number"`
+	URL         string `json:"url"`
+	SHA256      string `json:"sha256"`
+	Size        int64  `json:"size"`
+}
+
+// search lists every build of a package.
+func (m micromamba) search(ctx context.Context, name string) ([]condaPackage, error) {
+	var reply struct{ Result struct{ Pkgs []condaPackage } }
+	err := m.query(ctx, &reply, "search", name)
+	return reply.Result.Pkgs, err
+}
+
+// solve lists the packages that an environment of these specs would hold.
+func (m micromamba) solve(ctx context.Context, specs []string) ([]condaPackage, error) {
+	var reply struct{ Actions struct{ Link []condaPackage } }
+	err := m.query(ctx, &reply, append([]string{"create", "--dry-run", "--name", "dry-run"}, specs...)...)
+	return reply.Actions.Link, err
+}
+
+// query runs a command that reads the channel's index. Queries take turns, so
+// that the first one downloads the index for all.
+func (m micromamba) query(ctx context.Context, reply any, args ...string) error {
+	lock := m.cache.lockFile("conda-index")
+	if err := m.cache.acquire(ctx, lock.TryLockContext); err != nil {
+		return err
+	}
+	defer lock.Close()
+	out, err := runMicromamba(ctx, m.cache.path("lists", "conda-index"), append(args, "--json", "--override-channels", "--channel", CondaForge)...)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(out, reply)
+}
+
+// create installs exactly these packages, and checks their hashes. It needs no
+// index, and downloads into a folder of its own, so many can run at once.
+func (micromamba) create(ctx context.Context, home, prefix string, packages []condaPackage, flags ...string) error {
+	lines := []string{"@EXPLICIT"}
+	for _, p := range packages {
+		lines = append(lines, p.URL+"#"+p.SHA256)
+	}
+	list := filepath.Join(home, "explicit.txt")
+	if err := os.WriteFile(list, []byte(strings.Join(lines, "\n")+"\n"), 0o644); err != nil {
+		return err
+	}
+	_, err := runMicromamba(ctx, home, append([]string{"create", "--quiet", "--prefix", prefix, "--file", list}, flags...)...)
+	return err
+}
+
+func runMicromamba(ctx context.Context, home string, args ...string) ([]byte, error) {
+	packages := filepath.Join(home, "pkgs")
+	if err := os.MkdirAll(packages, 0o755); err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, "micromamba", append(args, "--yes")...)
+	cmd.Env = append(condaEnvironment(), "HOME="+home, "TMPDIR="+home, "MAMBA_ROOT_PREFIX="+home, "CONDA_PKGS_DIRS="+packages)
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := runChild(cmd)
+	switch log := stderr.String() + stdout.String(); {
+	case err == nil:
+		return stdout.Bytes(), nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, errors.New("micromamba is not on PATH; install it from https://mamba.readthedocs.io")
+	case strings.Contains(log, "No space left"):
+		return nil, syscall.ENOSPC
+	default:
+		return nil, fmt.Errorf("micromamba: %w: %s", err, log)
+	}
+}
+
+// inherited are the starts of the variables that tell micromamba how to reach
+// the channel. It gets no others, so none of tfbisect's secrets.
+var inherited = []string{
+	"PATH=", "HTTP_PROXY=", "HTTPS_PROXY=", "ALL_PROXY=", "NO_PROXY=", "SSL_CERT_", "CURL_CA_BUNDLE=", "REQUESTS_CA_BUNDLE=",
+	"CONDARC=", "MAMBARC=", "CONDA_SSL_", "MAMBA_SSL_", "CONDA_CHANNEL_ALIAS=", "MAMBA_CHANNEL_ALIAS=",
+}
+
+func condaEnvironment() (env []string) {
+	// HOME is moved, so the user's settings for mirrors and proxies are named.
+	for variable, name := range map[string]string{"CONDARC": ".condarc", "MAMBARC": ".mambarc"} {
+		if home, err := os.UserHomeDir(); err == nil && exists(filepath.Join(home, name)) {
+			env = append(env, variable+"="+filepath.Join(home, name))
+		}
+	}
+	for _, variable := range os.Environ() {
+		if slices.ContainsFunc(inherited, func(start string) bool { return strings.HasPrefix(strings.ToUpper(variable), start) }) {
+			env = append(env, variable)
+		}
+	}
+	return env
+}
