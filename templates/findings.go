@@ -213,11 +213,3 @@ type ChangelogEntry struct {
 	// Pulls are the URLs of its pull requests.
 	Pulls []string `json:"pulls,omitempty"`
 }
-
-// A SchemaFault is a keyword of a CloudFormation schema that explains a report.
-type SchemaFault struct {
-	TypeName string   `json:"type_name"`
-	Pointer  string   `json:"pointer"`
-	Keyword  string   `json:"keyword"`
-	FixedIn  Nullable `json:"fixed_in"`
-}
