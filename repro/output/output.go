@@ -5,23 +5,31 @@ package output
 
 // A Diagnostic is one error.
 type Diagnostic struct {
+	// Summary follows "Error: ", on one line. Each item of an "errors occurred"
+	// list is a Diagnostic of its own.
 	Summary string `json:"summary"`
-	// Detail is the text under the summary, without the source excerpt.
+	// Detail is the text under the summary, without the source excerpt. Each
+	// paragraph is one line.
 	Detail string `json:"detail,omitempty"`
 	// Address is the block at fault, such as module.m.aws_vpc.main[0] or
-	// data.aws_vpc.main, from the "with" line or else the "on" line.
+	// data.aws_vpc.main, from the "with" line, or else the "on" line or the
+	// message itself.
 	Address string `json:"address,omitempty"`
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"`
 	// Code is the quoted source, without its line number.
 	Code string `json:"code,omitempty"`
+	// Values are the lines under the source, such as `var.a is "b"`.
+	Values string `json:"values,omitempty"`
 }
 
 // A Panic is a Go panic in a provider or in Terraform.
 type Panic struct {
-	// Message follows "panic: " and runs to the first goroutine.
+	// Message follows "panic: " and runs to the first goroutine, without the
+	// "[signal" line, whose addresses differ between builds.
 	Message string `json:"message"`
-	// Frames is the stack of the first goroutine, innermost first.
+	// Frames is the stack of the first goroutine from the call that panicked,
+	// innermost first.
 	Frames []Frame `json:"frames,omitempty"`
 	// InTerraform is set when the CLI crashed, not a plugin.
 	InTerraform bool `json:"in_terraform,omitempty"`
@@ -54,6 +62,8 @@ type ResourceChange struct {
 	Type    string `json:"type"`
 	Action  Action `json:"action"`
 	Nodes   []Node `json:"nodes,omitempty"`
+	// Elided is set when the reporter cut some of the nodes out.
+	Elided bool `json:"elided,omitempty"`
 }
 
 // A Node is one line of a plan, with the lines nested under it.
@@ -62,11 +72,13 @@ type Node struct {
 	Name   string `json:"name,omitempty"`
 	Action Action `json:"action,omitempty"`
 	// Old and New are scalar values as printed: "a" with its quotes, 5, [] or
-	// Unknown. A side that is null or absent is empty. Keep sets both.
+	// Unknown. A side that is null or absent is empty. Keep sets both. A
+	// heredoc is one quoted string.
 	Old               string `json:"old,omitempty"`
 	New               string `json:"new,omitempty"`
 	ForcesReplacement bool   `json:"forces_replacement,omitempty"`
-	// Elided is set when the reporter cut some of the children out with "...".
+	// Elided is set when the reporter cut some of the children out, with "..."
+	// or by ending the paste early.
 	Elided   bool   `json:"elided,omitempty"`
 	Children []Node `json:"children,omitempty"`
 }
