@@ -1,0 +1,95 @@
+// Command tfbisect finds the release of a Terraform provider that broke a bug
+// report's configuration, and the release that fixed it.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfbisect/tfbisect/bot/triage"
+)
+
+// The exit statuses. Any verdict is a success.
+const (
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// version is set by the release build.
+var version string
+
+func main() {
+	os.Exit(execute())
+}
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// The first signal stops the work and cleans up; a second one kills.
+	context.AfterFunc(ctx, stop)
+
+	// Whatever fails before a command begins is a mistake in the command line.
+	begun := false
+	root := newRootCommand()
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		begun = true
+		return readEnvironment(cmd.Flags())
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+
+	var usage triage.UsageError
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "tfbisect: interrupted")
+		return exitInterrupted
+	case !begun:
+		fmt.Fprintf(os.Stderr, "tfbisect: %s (see %s --help)\n", oneLine(err.Error()), cmd.CommandPath())
+		return exitUsage
+	}
+	fmt.Fprintln(os.Stderr, "tfbisect:", oneLine(err.Error()))
+	if errors.As(err, &usage) {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tfbisect",
+		Short: "Find the provider release that broke a bug report, and the one that fixed it",
+		Long: `tfbisect reads a bug report of a Terraform provider, runs its configuration in a
+sandbox against an AWS emulator on real releases, and names the first bad release
+and the fix.`,
+		Example: `  tfbisect run report.md      bisect a report
+  tfbisect doctor             check this machine
+  tfbisect setup              register the GitHub App`,
+		Version:       versionText(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(appCommands()...)
+	return root
+}
+
+// versionText falls back on what the go command records of a module or checkout.
+func versionText() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// usagef returns an error that ends the program with exitUsage.
+func usagef(format string, args ...any) error {
+	return triage.UsageError(fmt.Sprintf(format, args...))
+}
