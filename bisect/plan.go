@@ -1,0 +1,159 @@
+package bisect
+
+import (
+	"maps"
+	"slices"
+)
+
+// A planner decides what to probe next from the history alone, so it can also
+// be asked about histories that have not happened yet.
+type planner struct {
+	Search
+	cheap []bool
+}
+
+func newPlanner(s Search) planner {
+	p := planner{Search: s, cheap: make([]bool, s.Len)}
+	for i := range p.cheap {
+		p.cheap[i] = s.Cheap != nil && s.Cheap(i)
+	}
+	return p
+}
+
+// A step is the trials that a search needs now, or its result when there are none.
+type step struct {
+	planner
+	known history
+	// thoroughOnly is set once a quick probe has misled: none counts after that.
+	thoroughOnly bool
+
+	needed []Trial
+	left   int
+	result Result
+}
+
+func (p planner) plan(known history) step {
+	records := known.records(p.Len)
+	s := step{planner: p, known: known, thoroughOnly: slices.ContainsFunc(records, record.misled)}
+	s.result = Result{Start: None, Outcomes: make([]Outcome, p.Len)}
+	for i, r := range records {
+		s.result.Outcomes[i] = r.thorough()
+		if r.runs == 0 && !s.thoroughOnly {
+			s.result.Outcomes[i] = r.quick
+		}
+	}
+	if s.settleDisputes(records); len(s.needed) > 0 || s.result.Flake != nil {
+		return s
+	}
+	if s.findStart(); s.result.Start == None {
+		return s
+	}
+	s.result.Back = s.findEdge(-1)
+	s.result.Forward = s.findEdge(+1)
+	if p.ProbeLast {
+		s.probe(p.Len - 1)
+	}
+	return s
+}
+
+func (s *step) settleDisputes(records []record) {
+	for i, r := range records {
+		if !r.disputed() {
+			continue
+		}
+		s.repeat(i, max(flakeRuns, s.Confirmations))
+		if r.good > 0 && r.bad > 0 {
+			s.result.Flake = &Flake{Index: i, Bad: r.bad, Runs: r.runs}
+			return
+		}
+	}
+}
+
+func (s *step) findStart() {
+	for _, i := range s.Starts {
+		switch s.result.Outcomes[i] {
+		case Bad:
+			s.result.Start = i
+			return
+		case Unknown:
+			s.probe(i)
+			s.left = s.Len
+			return
+		default:
+		}
+	}
+	// That nothing is bad is a finding too, so it is confirmed.
+	if len(s.Starts) > 0 && s.result.Outcomes[s.Starts[0]] == Good {
+		s.confirm(s.Starts[0])
+	}
+}
+
+// probe asks for the first outcome of an item.
+func (s *step) probe(index int) {
+	switch {
+	case s.result.Outcomes[index] != Unknown:
+	case s.thoroughOnly:
+		s.need(Trial{index, 1})
+	default:
+		s.need(Trial{index, 0})
+	}
+}
+
+func (s *step) confirm(index int) {
+	runs := s.Confirmations
+	if s.thoroughOnly || s.known[Trial{index, 0}] == Unknown {
+		runs++ // one stands in for the quick probe
+	}
+	s.repeat(index, runs)
+}
+
+func (s *step) repeat(index, runs int) {
+	for n := 1; n <= runs; n++ {
+		s.need(Trial{index, n})
+	}
+}
+
+func (s *step) need(trial Trial) {
+	if _, done := s.known[trial]; !done && !slices.Contains(s.needed, trial) {
+		s.needed = append(s.needed, trial)
+	}
+}
+
+// guessDepth is how many rounds ahead a search looks for work to start early.
+const guessDepth = 3
+
+// guess lists the trials that follow the needed ones, were those all good or
+// all bad, nearest round first.
+func (p planner) guess(known history, needed []Trial) []Trial {
+	var likely []Trial
+	round := []step{p.plan(known)}
+	for range guessDepth {
+		var next []step
+		for _, from := range round {
+			for _, outcome := range []Outcome{Good, Bad} {
+				to := p.plan(from.assuming(outcome))
+				next = append(next, to)
+				for _, trial := range to.needed {
+					if !slices.Contains(needed, trial) && !slices.Contains(likely, trial) {
+						likely = append(likely, trial)
+					}
+				}
+			}
+		}
+		round = next
+	}
+	return likely
+}
+
+// assuming is the history in which each first probe that s needs has the given
+// outcome, and each confirmation confirms.
+func (s *step) assuming(outcome Outcome) history {
+	known := maps.Clone(s.known)
+	for _, trial := range s.needed {
+		known[trial] = outcome
+		if first := s.result.Outcomes[trial.Index]; first != Unknown {
+			known[trial] = first
+		}
+	}
+	return known
+}
