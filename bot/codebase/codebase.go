@@ -12,4 +12,6 @@ type Reader interface {
 	// File reads a path at a release. The error wraps fs.ErrNotExist when the
 	// release or the path does not exist.
 	File(ctx context.Context, version, path string) ([]byte, error)
+	// Dir lists the names in a folder at a release, and fails as File does.
+	Dir(ctx context.Context, version, path string) ([]string, error)
 }
