@@ -92,7 +92,7 @@ func (c *cache) removeUnlocked(dir, lockName string) bool {
 }
 
 func (c *cache) removeDebris() {
-	for _, name := range c.names("work") {
+	for _, name := range c.names("work", ".work") {
 		c.removeUnlocked(c.path("work", name), name+".work")
 	}
 }
@@ -117,7 +117,7 @@ type entry struct {
 
 // usage returns the cached releases, and the bytes of all that the cache keeps.
 func (c *cache) usage() (entries []entry, total int64) {
-	for _, name := range c.names("releases") {
+	for _, name := range c.names("releases", ".use") {
 		dir := c.path("releases", name)
 		e := entry{name: name, size: sizeOf(dir)}
 		if info, err := os.Stat(filepath.Join(dir, receiptName)); err == nil {
@@ -126,19 +126,21 @@ func (c *cache) usage() (entries []entry, total int64) {
 		entries = append(entries, e)
 		total += e.size
 	}
-	for _, name := range c.names("tools") {
+	for _, name := range c.names("tools", ".work") {
 		size, _ := readReceipt(c.path("tools", name))
 		total += size
 	}
 	return entries, total + sizeOf(c.path("lists"))
 }
 
-// names lists a folder of the cache, which need not exist yet.
-func (c *cache) names(dir string) []string {
+// names lists what tfbisect made in a folder of the cache, and knows it by its
+// lock. Anything else there is the user's, and is never counted or removed.
+func (c *cache) names(dir, lockSuffix string) (names []string) {
 	entries, _ := os.ReadDir(c.path(dir))
-	names := make([]string, len(entries))
-	for i, e := range entries {
-		names[i] = e.Name()
+	for _, e := range entries {
+		if exists(c.path("locks", e.Name()+lockSuffix)) {
+			names = append(names, e.Name())
+		}
 	}
 	return names
 }

@@ -2,6 +2,7 @@
 
 package release
 
-import "os/exec"
+import "syscall"
 
-func runChild(cmd *exec.Cmd) error { return cmd.Run() }
+// dieWithParent has no means outside Linux.
+func dieWithParent(*syscall.SysProcAttr) {}

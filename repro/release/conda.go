@@ -29,6 +29,6 @@ func (c condaForge) list(ctx context.Context, p Product) ([]offer, error) {
 
 // fetch stops before micromamba links the package into an environment, which
 // would hash the executable a second time.
-func (c condaForge) fetch(ctx context.Context, _ Product, o offer, dir string) error {
-	return c.mamba.create(ctx, dir, filepath.Join(dir, "env"), []condaPackage{{URL: o.Location, SHA256: o.SHA256}}, "--download-only")
+func (condaForge) fetch(ctx context.Context, _ Product, o offer, dir string) error {
+	return createEnvironment(ctx, dir, filepath.Join(dir, "env"), []condaPackage{{URL: o.Location, SHA256: o.SHA256}}, "--download-only")
 }

@@ -5,19 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"syscall"
 )
 
 // errUnreachable marks a failure that another source might not have.
-var errUnreachable = errors.New("cannot be reached")
+var errUnreachable = errors.New("the source cannot be reached")
+
+const errDiskFull = syscall.ENOSPC
+
+// isDiskFull reports whether another program's log tells of errDiskFull.
+func isDiskFull(log string) bool { return strings.Contains(log, "No space left") }
 
 // explain turns a failure to do something into a sentence that says how to mend it.
 func (s *Store) explain(ctx context.Context, doing string, err error) error {
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-		return fmt.Errorf("cannot %s: %w for the cache %s; free some, or choose another folder with --cache", doing, syscall.ENOSPC, s.cache.root)
+	case errors.Is(err, errDiskFull), errors.Is(err, syscall.EDQUOT):
+		return fmt.Errorf("cannot %s: %w for the cache %s; free some, or choose another folder with --cache", doing, errDiskFull, s.cache.root)
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS), errors.Is(err, syscall.ENOTDIR):
 		return fmt.Errorf("cannot %s: %w; --cache chooses another folder for downloads", doing, err)
 	case errors.Is(err, errUnreachable):

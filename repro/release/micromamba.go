@@ -1,7 +1,6 @@
 package release
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // micromamba runs that program on the conda-forge channel. It writes only
@@ -56,9 +54,9 @@ func (m micromamba) query(ctx context.Context, reply any, args ...string) error 
 	return json.Unmarshal(out, reply)
 }
 
-// create installs exactly these packages, and checks their hashes. It needs no
+// createEnvironment installs exactly these packages, and checks their hashes. It needs no
 // index, and downloads into a folder of its own, so many can run at once.
-func (micromamba) create(ctx context.Context, home, prefix string, packages []condaPackage, flags ...string) error {
+func createEnvironment(ctx context.Context, home, prefix string, packages []condaPackage, flags ...string) error {
 	lines := []string{"@EXPLICIT"}
 	for _, p := range packages {
 		lines = append(lines, p.URL+"#"+p.SHA256)
@@ -67,7 +65,7 @@ func (micromamba) create(ctx context.Context, home, prefix string, packages []co
 	if err := os.WriteFile(list, []byte(strings.Join(lines, "\n")+"\n"), 0o644); err != nil {
 		return err
 	}
-	_, err := runMicromamba(ctx, home, append([]string{"create", "--quiet", "--prefix", prefix, "--file", list}, flags...)...)
+	_, err := runMicromamba(ctx, home, append([]string{"create", "--prefix", prefix, "--file", list}, flags...)...)
 	return err
 }
 
@@ -78,21 +76,49 @@ func runMicromamba(ctx context.Context, home string, args ...string) ([]byte, er
 	}
 	cmd := exec.CommandContext(ctx, "micromamba", append(args, "--yes")...)
 	cmd.Env = append(condaEnvironment(), "HOME="+home, "TMPDIR="+home, "MAMBA_ROOT_PREFIX="+home, "CONDA_PKGS_DIRS="+packages)
-	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	err := runChild(cmd)
-	switch log := stderr.String() + stdout.String(); {
+	stdout, stderr, err := runChild(cmd)
+	switch {
 	case err == nil:
-		return stdout.Bytes(), nil
+		return stdout, nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("micromamba is not on PATH; install it from https://mamba.readthedocs.io")
-	case strings.Contains(log, "No space left"):
-		return nil, syscall.ENOSPC
+		return nil, errors.New("micromamba is not on PATH; install it as https://mamba.readthedocs.io describes")
 	default:
-		return nil, fmt.Errorf("micromamba: %w: %s", err, log)
+		return nil, failureOf(err, stdout, string(stderr))
 	}
+}
+
+// failureOf finds the cause in micromamba's log, which is in its reply when
+// that is JSON and on standard error otherwise.
+func failureOf(exit error, stdout []byte, log string) error {
+	var reply struct {
+		Log []struct{ Level, Message string } `json:"log_history"`
+	}
+	_ = json.Unmarshal(stdout, &reply)
+	for _, entry := range reply.Log {
+		log += entry.Level + " libmamba " + entry.Message + "\n"
+	}
+	if isDiskFull(log) {
+		return errDiskFull
+	}
+	log = strings.ReplaceAll(log, "Multiple errors occurred:\n", "")
+	for line := range strings.Lines(log) {
+		level, message, _ := strings.Cut(line, "libmamba")
+		if level = strings.TrimSpace(level); level != "error" && level != "critical" {
+			continue
+		}
+		message = strings.TrimSpace(message)
+		switch {
+		case strings.Contains(message, "SHA256 doesn't match"):
+			return errors.New("the download does not match its checksum")
+		case strings.HasPrefix(message, "Download error"), strings.HasPrefix(message, "Transfer finalized"):
+			return fmt.Errorf("%w (%s)", errUnreachable, message)
+		default:
+			return fmt.Errorf("micromamba failed (%s)", message)
+		}
+	}
+	return fmt.Errorf("micromamba failed (%w)", exit)
 }
 
 // inherited are the starts of the variables that tell micromamba how to reach

@@ -1,10 +1,12 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
+	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -33,31 +35,48 @@ type offer struct {
 	Size     int64  `json:"size,omitempty"`
 }
 
+// chooseSources returns the source of each product. A CLI that the chosen
+// source cannot give comes from conda-forge, as the sandbox's tools do.
+func chooseSources(o Options, c *cache) (func(Product) source, error) {
+	conda := remembered{condaForge{micromamba{c}}, c}
+	switch o.Source {
+	case CondaForge:
+		return func(Product) source { return conda }, nil
+
+	case Registry:
+		base, err := url.Parse(cmp.Or(o.RegistryURL, defaultRegistryURL))
+		if err != nil || base.Host == "" {
+			return nil, fmt.Errorf("the registry's address %q is not a URL such as %s", o.RegistryURL, defaultRegistryURL)
+		}
+		client := newWebClient()
+		site := releaseSite{url: strings.TrimSuffix(o.ReleasesURL, "/"), key: o.ReleasesKey, client: client}
+		return func(p Product) source {
+			switch p {
+			case Terraform:
+				return remembered{site, c}
+			case OpenTofu:
+				return conda
+			default:
+				return remembered{registry{base, client}, c}
+			}
+		}, nil
+
+	default:
+		if info, err := os.Stat(o.Source); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("the source %q is not %s, %s or a folder", o.Source, Registry, CondaForge)
+		}
+		dir, err := filepath.Abs(o.Source)
+		return func(p Product) source {
+			if p.isCLI() && folder(dir).find(p, "*") == nil {
+				return conda
+			}
+			return folder(dir)
+		}, err
+	}
+}
+
 // digest shortens any text to a part of a file name.
 func digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return fmt.Sprintf("%x", sum[:6])
-}
-
-// findExecutable returns the largest file below dir that is named like the
-// product's command. Packages differ in where they put it and in what they
-// append to the name.
-func findExecutable(dir string, p Product) (found string, size int64, err error) {
-	err = filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
-		if err != nil || !d.Type().IsRegular() {
-			return err
-		}
-		if command, _, _ := strings.Cut(d.Name(), "_"); command != p.command() {
-			return nil
-		}
-		info, err := d.Info()
-		if err == nil && info.Size() > size {
-			found, size = path, info.Size()
-		}
-		return err
-	})
-	if err == nil && found == "" {
-		err = fmt.Errorf("the package holds no %s", p.command())
-	}
-	return found, size, err
 }

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync/atomic"
-	"time"
 )
 
 // DefaultCacheLimit is 20 GB.
@@ -60,8 +59,7 @@ type Stats struct {
 type Store struct {
 	options      Options
 	cache        *cache
-	source       source
-	mamba        micromamba
+	sourceOf     func(Product) source
 	hits, misses atomic.Int64
 }
 
@@ -82,15 +80,12 @@ func Open(o Options) (*Store, error) {
 		return nil, err
 	}
 	o.Source = cmp.Or(o.Source, Registry)
-	s := &Store{options: o, cache: &cache{root: root, limit: cmp.Or(o.CacheLimit, DefaultCacheLimit)}}
-	s.mamba = micromamba{s.cache}
-	switch o.Source {
-	case CondaForge:
-		s.source = remembered{condaForge{s.mamba}, s.cache}
-	default:
-		return nil, fmt.Errorf("the source %s is not written yet", o.Source)
+	c := &cache{root: root, limit: cmp.Or(o.CacheLimit, DefaultCacheLimit)}
+	sourceOf, err := chooseSources(o, c)
+	if err != nil {
+		return nil, err
 	}
-	return s, nil
+	return &Store{options: o, cache: c, sourceOf: sourceOf}, nil
 }
 
 // Source names the source as --source takes it.
@@ -111,7 +106,7 @@ func (s *Store) offers(ctx context.Context, p Product) ([]offer, error) {
 	if !Allowed(p) {
 		return nil, fmt.Errorf("%s is %w", p, ErrNotAllowed)
 	}
-	offers, err := s.source.list(ctx, p)
+	offers, err := s.sourceOf(p).list(ctx, p)
 	if err != nil {
 		return nil, s.explain(ctx, fmt.Sprintf("list the releases of %s", p), err)
 	}
@@ -152,7 +147,7 @@ func (s *Store) Get(ctx context.Context, r Release) (*Binary, error) {
 		}
 		defer s.cache.trim()
 		return s.announce(Download{Name: r.String(), Size: wanted.Size}, func() error {
-			if err := s.source.fetch(ctx, r.Product, wanted, dir); err != nil {
+			if err := s.sourceOf(r.Product).fetch(ctx, r.Product, wanted, dir); err != nil {
 				return err
 			}
 			return slot.fill(dir, r.Product)
@@ -196,42 +191,4 @@ func (s *Store) Stats() Stats {
 		Hits: s.hits.Load(), Misses: s.misses.Load(),
 		Releases: len(entries), Bytes: total, Limit: s.cache.limit, Folder: s.cache.root,
 	}
-}
-
-// A slot is the place of one release in the cache.
-type slot struct{ name, dir, executable string }
-
-func (s *Store) slotOf(r Release) slot {
-	name := r.Product.command() + "_" + r.Version + "_" + s.source.origin(r)
-	dir := s.cache.path("releases", name)
-	return slot{name: name, dir: dir, executable: filepath.Join(dir, r.Product.command())}
-}
-
-func (s slot) isFilled() bool {
-	size, ok := readReceipt(s.dir)
-	info, err := os.Stat(s.executable)
-	return ok && err == nil && info.Size() == size
-}
-
-// fill moves the executable out of an unpacked package.
-func (s slot) fill(unpacked string, p Product) error {
-	found, size, err := findExecutable(unpacked, p)
-	if err != nil {
-		return err
-	}
-	if err := os.Chmod(found, 0o755); err != nil {
-		return err
-	}
-	if err := makeEmpty(s.dir); err != nil {
-		return err
-	}
-	if err := os.Rename(found, s.executable); err != nil {
-		return err
-	}
-	return writeReceipt(s.dir, size)
-}
-
-// touch records a use. A failure only makes the release an earlier victim.
-func (s slot) touch() {
-	_ = os.Chtimes(filepath.Join(s.dir, receiptName), time.Time{}, time.Now())
 }

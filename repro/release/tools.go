@@ -2,9 +2,13 @@ package release
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
 // A tool is a pinned conda environment.
@@ -12,31 +16,40 @@ type tool struct {
 	name, version string
 	// with pins what the package's own dependencies leave open.
 	with []string
-	// finish prepares the environment for being used read-only.
+	// without lists dependencies that are never used, and slow the install.
+	without []string
+	// finish, if set, prepares the environment for being used read-only.
 	finish func(ctx context.Context, prefix string) error
 }
 
 var (
 	bubblewrap = tool{name: "bubblewrap", version: "0.11.1"}
-	moto       = tool{name: "moto", version: "5.1.22", with: []string{"python=3.12"}, finish: compileMoto}
+	moto       = tool{
+		name: "moto", version: "5.1.22",
+		with:    []string{"python=3.12"},
+		without: []string{"ncurses", "pip", "readline", "setuptools", "tk", "types-pyyaml", "wheel"},
+		finish:  compilePython,
+	}
 )
 
 // Bubblewrap returns the executable of the sandbox, and installs it from
 // conda-forge on first use, whatever the source.
-func (s *Store) Bubblewrap(ctx context.Context) (string, error) {
-	prefix, err := s.install(ctx, bubblewrap)
-	return filepath.Join(prefix, "bin", "bwrap"), err
+func (s *Store) Bubblewrap(ctx context.Context) (executable string, err error) {
+	prefix, err := s.prefixOf(ctx, bubblewrap)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(prefix, "bin", "bwrap"), nil
 }
 
 // Moto returns the environment of the emulator, and installs it from
-// conda-forge on first use. Its bin/python works only at this path, and needs
-// no write access.
+// conda-forge on first use. Its bin/python works only at this path, for any
+// user and without write access.
 func (s *Store) Moto(ctx context.Context) (prefix string, err error) {
-	return s.install(ctx, moto)
+	return s.prefixOf(ctx, moto)
 }
 
-// install builds in place, because conda writes the prefix into its files.
-func (s *Store) install(ctx context.Context, t tool) (string, error) {
+func (s *Store) prefixOf(ctx context.Context, t tool) (string, error) {
 	name := t.name + "_" + t.version
 	prefix := filepath.Join(s.options.Tools, name)
 	isInstalled := func() bool {
@@ -45,20 +58,8 @@ func (s *Store) install(ctx context.Context, t tool) (string, error) {
 	}
 	err := s.cache.ensure(ctx, name, isInstalled, func(ctx context.Context, dir string) error {
 		return s.announce(Download{Name: t.name + " " + t.version}, func() error {
-			packages, err := s.mamba.solve(ctx, append([]string{t.name + "==" + t.version}, t.with...))
-			if err != nil {
-				return err
-			}
-			if err := makeEmpty(prefix); err != nil {
-				return err
-			}
-			if err := s.mamba.create(ctx, dir, prefix, packages, "--no-pyc"); err != nil {
-				return err
-			}
-			if t.finish != nil {
-				if err := t.finish(ctx, prefix); err != nil {
-					return err
-				}
+			if err := t.install(ctx, micromamba{s.cache}, dir, prefix); err != nil {
+				return errors.Join(err, os.RemoveAll(prefix))
 			}
 			return writeReceipt(prefix, sizeOf(prefix))
 		})
@@ -69,13 +70,55 @@ func (s *Store) install(ctx context.Context, t tool) (string, error) {
 	return prefix, nil
 }
 
-// compileMoto writes the bytecode of moto and of all that its server imports.
-func compileMoto(ctx context.Context, prefix string) error {
-	const script = "import compileall, moto.server; compileall.compile_dir(moto.__path__[0], quiet=1)"
-	cmd := exec.CommandContext(ctx, filepath.Join(prefix, "bin", "python"), "-I", "-c", script)
+// install builds in place, because conda writes the prefix into its files.
+func (t tool) install(ctx context.Context, mamba micromamba, dir, prefix string) error {
+	packages, err := mamba.solve(ctx, append([]string{t.name + "==" + t.version}, t.with...))
+	if err != nil {
+		return err
+	}
+	packages = slices.DeleteFunc(packages, func(p condaPackage) bool { return slices.Contains(t.without, p.Name) })
+	if err := makeEmpty(prefix); err != nil {
+		return err
+	}
+	if err := createEnvironment(ctx, dir, prefix, packages, "--no-pyc"); err != nil {
+		return err
+	}
+	if t.finish != nil {
+		if err := t.finish(ctx, prefix); err != nil {
+			return err
+		}
+	}
+	return openToAll(prefix)
+}
+
+// compilePython writes the bytecode that every probe would otherwise compile
+// again. It is not tied to file times, which an image need not keep.
+func compilePython(ctx context.Context, prefix string) error {
+	cmd := exec.CommandContext(ctx, filepath.Join(prefix, "bin", "python"), "-I", "-m", "compileall",
+		"-q", "--invalidation-mode=unchecked-hash", filepath.Join(prefix, "lib", "python3.12"))
 	cmd.Env = []string{}
-	if err := runChild(cmd); err != nil {
-		return fmt.Errorf("compiling moto: %w", err)
+	if stdout, _, err := runChild(cmd); isDiskFull(string(stdout)) {
+		return errDiskFull
+	} else if err != nil {
+		return fmt.Errorf("compiling its Python files failed (%w)", err)
 	}
 	return nil
+}
+
+// openToAll undoes a strict umask: when tfbisect is root, probes are not.
+func openToAll(dir string) error {
+	return filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
+		if err != nil || d.Type() == fs.ModeSymlink {
+			return err
+		}
+		info, err := d.Info()
+		if err != nil {
+			return err
+		}
+		owner := info.Mode().Perm() & 0o500
+		if mode := info.Mode().Perm() | owner>>3 | owner>>6; mode != info.Mode().Perm() {
+			return os.Chmod(path, mode)
+		}
+		return nil
+	})
 }

@@ -1,0 +1,122 @@
+package release_test
+
+import (
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/tfbisect/tfbisect/repro/release"
+	"github.com/tfbisect/tfbisect/repro/release/releasetest"
+)
+
+func TestCondaForgeFromAnEmptyCache(t *testing.T) {
+	home, cache := t.TempDir(), t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("CONDA_PKGS_DIRS", filepath.Join(home, "pkgs"))
+	defer syscall.Umask(syscall.Umask(0o077))
+	store := must(release.Open(release.Options{Source: release.CondaForge, Cache: cache}))
+
+	// These differ in the archive's format and in where the executable lies.
+	for _, r := range []release.Release{null("2.1.2"), null("3.2.4")} {
+		binary := must(store.Get(t.Context(), r))
+		defer binary.Close()
+		check(t, must(elf.Open(binary.Path)).Close())
+	}
+	if _, err := store.Versions(t.Context(), "hashicorp/awscc"); !errors.Is(err, release.ErrNotFound) {
+		t.Errorf("got %v for a provider that conda-forge lacks", err)
+	}
+
+	bwrap := must(store.Bubblewrap(t.Context()))
+	if out := must(exec.CommandContext(t.Context(), bwrap, "--version").Output()); !strings.HasPrefix(string(out), "bubblewrap 0.11.1") {
+		t.Errorf("got %q", out)
+	}
+	check(t, filepath.Walk(filepath.Dir(filepath.Dir(bwrap)), func(path string, info fs.FileInfo, err error) error {
+		if info.Mode()&0o004 == 0 && info.Name() != "receipt" {
+			t.Errorf("%s has the mode %v", path, info.Mode())
+		}
+		return err
+	}))
+
+	if left := slices.Concat(debris(cache), snapshot(home)[1:]); len(left) > 0 {
+		t.Errorf("micromamba left %q", left)
+	}
+}
+
+func TestMotoImportsOnlyCompiledCode(t *testing.T) {
+	const script = `
+import os, sys, moto.server, moto.apigateway.urls, moto.cognitoidp.urls, moto.ec2.urls, moto.iot.urls, moto.s3.urls
+caches = [getattr(module, "__cached__", None) for module in list(sys.modules.values())]
+print(moto.__version__, [cache for cache in caches if cache and not os.path.exists(cache)])`
+	python := filepath.Join(must(releasetest.Store(t).Moto(t.Context())), "bin", "python")
+	out, err := exec.CommandContext(t.Context(), python, "-IB", "-c", script).CombinedOutput()
+	if err != nil || string(out) != "5.1.22 []\n" {
+		t.Errorf("got %v: %s", err, out)
+	}
+}
+
+func TestShippedToolsNeedNoMicromamba(t *testing.T) {
+	shipped := must(releasetest.Store(t).Bubblewrap(t.Context()))
+	t.Setenv("PATH", t.TempDir())
+	store := must(release.Open(release.Options{Source: release.CondaForge, Cache: t.TempDir(), Tools: filepath.Join(shipped, "../../..")}))
+	if got := must(store.Bubblewrap(t.Context())); got != shipped {
+		t.Errorf("got %s, want %s", got, shipped)
+	}
+	_, err := store.Versions(t.Context(), "hashicorp/null")
+	wantError(t, err, "micromamba is not on PATH")
+}
+
+// openChannel returns a store whose conda-forge is the site, as set in the
+// user's own conda settings.
+func openChannel(t *testing.T, s *site) *release.Store {
+	t.Setenv("HOME", t.TempDir())
+	write(t, filepath.Join(os.Getenv("HOME"), ".condarc"), []byte("channel_alias: "+s.URL))
+	return must(release.Open(release.Options{Source: release.CondaForge, Cache: t.TempDir()}))
+}
+
+func TestUnreachableChannelNamesTheOtherSources(t *testing.T) {
+	_, err := openChannel(t, newSite(t, newSigner(0))).Versions(t.Context(), "hashicorp/null")
+	wantError(t, err, "cannot be reached", "404", "--source registry", "mirror folder")
+}
+
+func TestCondaPackageWithAWrongChecksumIsRefused(t *testing.T) {
+	const name = "terraform-provider-null-1.0.0-0.tar.bz2"
+	site := newSite(t, newSigner(0))
+	site.put("/conda-forge/noarch/"+name, []byte("evil"))
+	site.putJSON("/conda-forge/noarch/repodata.json", map[string]any{"packages": map[string]any{name: map[string]any{
+		"name": "terraform-provider-null", "version": "1.0.0", "build": "0", "build_number": 0, "sha256": fmt.Sprintf("%064d", 1),
+	}}})
+	_, err := openChannel(t, site).Get(t.Context(), null("1.0.0"))
+	wantError(t, err, "does not match its checksum")
+}
+
+func TestMicromambaGetsNoSecretAndDiesWithUs(t *testing.T) {
+	dir := t.TempDir()
+	pipe := filepath.Join(dir, "pipe")
+	check(t, syscall.Mkfifo(pipe, 0o600))
+	write(t, filepath.Join(dir, "micromamba"), []byte("#!/bin/sh\nexec >'"+pipe+"'\nenv\nexec sleep 600\n"))
+	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
+	t.Setenv("TFBISECT_PRIVATE_KEY", "planted")
+	t.Setenv("GITHUB_TOKEN", "planted")
+	t.Setenv("no_proxy", "example.com")
+
+	other := startHolder(t, t.TempDir(), release.CondaForge, "")
+	output := must(os.Open(pipe))
+	defer output.Close()
+	first := make([]byte, 1)
+	must(output.Read(first))
+	other.kill()
+	// The pipe ends only when the stand-in has died.
+	env := string(first) + string(must(io.ReadAll(output)))
+	if strings.Contains(env, "planted") || !strings.Contains(env, "no_proxy=example.com") {
+		t.Errorf("micromamba got the environment %q", env)
+	}
+}
