@@ -229,8 +229,10 @@ func (s *SchemaFault) advice() string {
 		return "Upgrade to " + string(s.FixedIn) + ". The fault is back in " + s.Newest + ", the newest release."
 	case s.FixedIn != "":
 		return "Upgrade to " + andLater(string(s.FixedIn), s.Newest, s.NewestOutcome) + "."
+	case s.NewestOutcome == Good:
+		return "Upgrade to " + s.Newest + ", whose schema no longer has it."
 	case s.NewestOutcome == Bad:
-		return "Only AWS can fix it."
+		return "Only AWS can change the schema."
 	default:
 		return ""
 	}

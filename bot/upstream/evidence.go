@@ -1,0 +1,102 @@
+package upstream
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfbisect/tfbisect/bot/upstream/cfn"
+	"github.com/tfbisect/tfbisect/repro/output"
+	"github.com/tfbisect/tfbisect/repro/report"
+)
+
+// These bound the work that one report can ask for.
+const (
+	maxTypes    = 3
+	maxFailures = 20
+)
+
+// evidence is what a report holds about one type of resource, beside its schema.
+type evidence struct {
+	schema   *cfn.Schema
+	failures []failure
+	// plans holds the changes to resources that already exist.
+	plans  []plan
+	config config
+	says   account
+}
+
+func gather(r report.Report, terraformType string, schema *cfn.Schema) *evidence {
+	// An error or a plan that names no resource belongs to the only suspect.
+	only := len(blamedTypes(r)) == 1
+	concerns := func(t string) bool { return t == terraformType || t == "" && only }
+
+	e := &evidence{schema: schema, says: accountOf(r)}
+	var addresses []string
+	for _, d := range r.Errors {
+		if concerns(d.Type()) && len(e.failures) < maxFailures {
+			e.failures, addresses = append(e.failures, failureOf(d)), append(addresses, d.Address)
+		}
+	}
+	for _, change := range r.Plan {
+		if concerns(change.Type) && change.Action != output.Create && change.Action != output.Delete && len(e.plans) < maxFailures {
+			e.plans, addresses = append(e.plans, planOf(schema.Root(), change.Nodes)), append(addresses, change.Address)
+		}
+	}
+	e.config = configOf(r.Config, terraformType, addresses)
+	return e
+}
+
+// blamedTypes lists the awscc types that the errors and the plan are about, or
+// else those that the author names, or else those of the configuration.
+func blamedTypes(r report.Report) []string {
+	var shown, created []string
+	for _, d := range r.Errors {
+		shown = append(shown, d.Type())
+	}
+	for _, change := range r.Plan {
+		if change.Action == output.Create {
+			created = append(created, change.Type)
+		} else {
+			shown = append(shown, change.Type)
+		}
+	}
+	// Among many changes in a plan, the author's choice comes first.
+	for _, types := range [][]string{intersect(r.Affected, shown), shown, r.Affected, created, r.Resources} {
+		var blamed []string
+		for _, t := range types {
+			if isAWSCC(t) && !slices.Contains(blamed, t) && len(blamed) < maxTypes {
+				blamed = append(blamed, t)
+			}
+		}
+		if len(blamed) > 0 || slices.ContainsFunc(types, func(t string) bool { return t != "" }) {
+			return blamed
+		}
+	}
+	return nil
+}
+
+func isAWSCC(terraformType string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(terraformType, "data."), "awscc_")
+}
+
+func intersect(a, b []string) []string {
+	return slices.DeleteFunc(slices.Clone(a), func(s string) bool { return !slices.Contains(b, s) })
+}
+
+// reachable lists the top-level properties, and those of every object that the
+// configuration sets.
+func (e *evidence) reachable() []cfn.Property {
+	properties := e.schema.Root().Children()
+	for i := 0; i < len(properties); i++ {
+		if e.config.sets(properties[i]) == yes {
+			properties = append(properties, properties[i].Children()...)
+		}
+	}
+	return properties
+}
+
+// leftOut reports whether the user is known not to set p.
+func (e *evidence) leftOut(p cfn.Property) bool {
+	set := e.config.sets(p)
+	return set == no || set == maybe && e.says.leavesOut()
+}

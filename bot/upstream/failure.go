@@ -1,0 +1,89 @@
+package upstream
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tfbisect/tfbisect/bot/upstream/cfn"
+	"github.com/tfbisect/tfbisect/repro/output"
+	"github.com/tfbisect/tfbisect/repro/pattern"
+)
+
+// A failure is one error of a report.
+type failure struct {
+	// text is the summary and the detail on one line, and code the quoted source.
+	text, code string
+	// handler is that of the Cloud Control operation that failed, if one did.
+	handler string
+	// message is the service's own words. It is empty when the request was turned
+	// away for a reason that has nothing to do with its content.
+	message string
+}
+
+var (
+	operation   = pattern.New(`\b(Create|Get|Update|Delete|List)Resources?\b|(?i:support (?:the )?(create|read|update|delete|list) (?:action|operation|handler))`)
+	fromService = pattern.New(`(?:StatusMessage:|\w+Exception:|api error \w+:) *(.*)`)
+	codeSuffix  = pattern.New(`\(Service: [^)]*\)|\(SDK Attempt Count[^)]*\)|ErrorCode: \w+|Request ?ID: [\w-]+`)
+	unrelated   = pattern.New(`(?i)access ?denied|not authori[sz]ed|unauthori[sz]ed|throttl|rate exceeded|expired ?token|security token|InvalidCredentials|retrieve credentials|already ?exists|dial tcp|deadline exceeded|exceeded max wait|context canceled`)
+)
+
+func failureOf(d output.Diagnostic) failure {
+	f := failure{text: strings.Join(strings.Fields(d.Summary+" "+d.Detail), " "), code: d.Code}
+	if unrelated.In(f.text) {
+		return f
+	}
+	// Of an operation and the action that it lacks, the second is the more exact.
+	for _, m := range operation.FindAll(f.text) {
+		if f.handler == "" || m[2] != "" {
+			f.handler = strings.Replace(strings.ToLower(m[1]+m[2]), "get", "read", 1)
+		}
+	}
+	if m := fromService.Find(f.text); m != nil {
+		f.message = codeSuffix.Replace(m[1], "")
+	} else if f.handler != "" {
+		f.message = f.text[strings.LastIndex(f.text, "Resource operation")+1:]
+	}
+	return f
+}
+
+// words splits text into lower-case words, and names into the words that they are made of.
+func words(text string) []string {
+	return strings.FieldsFunc(cfn.Snake(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// spells reports whether a run of the words spells a name, in the singular or the plural.
+func spells(text []string, name string) bool {
+	name = singular(cfn.Squash(name))
+	for start := range text {
+		run := ""
+		for _, word := range text[start:] {
+			if run += word; singular(run) == name {
+				return true
+			}
+			if !strings.HasPrefix(name, run) {
+				break
+			}
+		}
+	}
+	return false
+}
+
+func singular(word string) string {
+	if stem, ok := strings.CutSuffix(word, "ies"); ok {
+		return stem + "y"
+	}
+	return strings.TrimSuffix(word, "s")
+}
+
+// namedIn picks the properties whose names the text spells. A name that is part
+// of another one that it spells is left out, as Port is beside ContainerPort.
+func namedIn(text string, properties []cfn.Property) []cfn.Property {
+	all := words(text)
+	named := slices.DeleteFunc(slices.Clone(properties), func(p cfn.Property) bool { return p.Name() == cfn.Any || !spells(all, p.Name()) })
+	return slices.DeleteFunc(slices.Clone(named), func(p cfn.Property) bool {
+		return slices.ContainsFunc(named, func(q cfn.Property) bool {
+			return len(q.Name()) > len(p.Name()) && spells(words(q.Name()), p.Name())
+		})
+	})
+}

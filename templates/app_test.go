@@ -1,0 +1,34 @@
+package templates
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestAppTexts(t *testing.T) {
+	for _, c := range []struct{ text, want string }{
+		{ReplyHelp.Text(), "/bisect cancel | retract | help"},
+		{ReplyNotAllowed.Text(), "triage role"},
+		{ReplyCannotRetract.Text(), "can retract"},
+		{ReplyNotYourRun.Text(), "cancel or replace"},
+		{ReplyRetractionHolds.Text(), "run it again"},
+		{ReplyNothingToCancel.Text(), "No run"},
+		{ReplyCancelled.Text(), "cancelled"},
+		{ReplyFailed.Text(), "could not finish"},
+		{ReplyRetracted.Text(), "withdrawn"},
+		{MistakeReply("there is no @everyone <!-- here"), "There is no `@everyone` `<!` `--` here. The form is:\n\n```\n/bisect ["},
+		{BrokenSettingsReply("line 3: `dryrun` is wrong."), "line 3: `dryrun` is wrong."},
+		{OverQuotaReply(time.Minute), "about 1 hour."},
+		{AskedFor(7), "(#issuecomment-7)"},
+		{FixedNotice(Boundaries{FixedIn: "4.1.0", Newest: "4.2.0"}), "no longer reproduces from 4.1.0."},
+		{FixedNotice(Boundaries{FixedIn: "4.1.0", SkipsBeforeFix: true}), "4.1.0, the first available"},
+		{FixedNotice(Boundaries{Newest: "4.2.0"}), "no longer reproduces on 4.2.0."},
+		{StaleWarning(StaleData{Days: 720, CloseAfter: 1, Label: "stale"}), "720 days, so it is marked `stale`. It will be closed in 1 day unless"},
+		{StaleWarning(StaleData{Days: 9, Label: "old", FixedIn: "4.1.0"}), "from 4.1.0, and no one has written here for 9 days, so it is marked `old`. If it"},
+	} {
+		if !strings.Contains(c.text, c.want) {
+			t.Errorf("%q lacks %q", c.text, c.want)
+		}
+	}
+}
