@@ -1,0 +1,132 @@
+package main
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+// A configuration is copied into every probe and into the findings.
+const (
+	maxConfigurationFiles = 500
+	maxConfigurationBytes = 2 << 20
+)
+
+func isTerraformFile(name string) bool {
+	return strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tf.json")
+}
+
+// isLoadedByTerraform reports whether Terraform reads a file of this name unasked.
+func isLoadedByTerraform(name string) bool {
+	name = strings.TrimSuffix(name, ".json")
+	return strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".auto.tfvars") || name == "terraform.tfvars"
+}
+
+// isPrivate covers state, .terraform, .git and .env.
+func isPrivate(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.Contains(name, ".tfstate")
+}
+
+// A configuration is what has been read from a folder so far.
+type configuration struct {
+	folder fs.FS
+	files  templates.Files
+	size   int
+	// code is the text of the Terraform files.
+	code strings.Builder
+}
+
+// readFolder reads the files that Terraform would load from a folder, and the
+// files and folders beside them that they name, such as modules and policies.
+// Whatever else lies there stays out of the findings.
+func readFolder(dir string) (templates.Files, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, unreadable(dir, err)
+	}
+	defer root.Close()
+	rest, err := fs.ReadDir(root.FS(), ".")
+	if err != nil {
+		return nil, unreadable(dir, err)
+	}
+
+	c := &configuration{folder: root.FS(), files: templates.Files{}}
+	for {
+		i := slices.IndexFunc(rest, c.needs)
+		if i < 0 {
+			break
+		}
+		if err := fs.WalkDir(c.folder, rest[i].Name(), c.add); err != nil {
+			return nil, err
+		}
+		rest = slices.Delete(rest, i, i+1)
+	}
+	if strings.TrimSpace(c.code.String()) == "" {
+		return nil, usagef("%s holds no .tf file with anything in it", dir)
+	}
+	return c.files, nil
+}
+
+func (c *configuration) needs(entry fs.DirEntry) bool {
+	name := entry.Name()
+	return !isPrivate(name) && (isLoadedByTerraform(name) || c.names(name))
+}
+
+// names reports whether the code has name as a whole part of a quoted path.
+func (c *configuration) names(name string) bool {
+	for _, part := range []string{`"` + name + `"`, `"` + name + `/`, `/` + name + `"`, `/` + name + `/`} {
+		if strings.Contains(c.code.String(), part) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *configuration) add(path string, entry fs.DirEntry, err error) error {
+	switch {
+	case err != nil:
+		return unreadable(path, err)
+	case isPrivate(entry.Name()) && entry.IsDir():
+		return fs.SkipDir
+	case isPrivate(entry.Name()):
+		return nil
+	}
+	if info, err := fs.Stat(c.folder, path); err != nil {
+		return unreadable(path, err)
+	} else if !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := c.folder.Open(path)
+	if err != nil {
+		return unreadable(path, err)
+	}
+	defer file.Close()
+	return c.read(path, file)
+}
+
+func (c *configuration) read(path string, file io.Reader) error {
+	content, err := io.ReadAll(io.LimitReader(file, maxConfigurationBytes+1))
+	if err != nil {
+		return unreadable(path, err)
+	}
+	text := string(content)
+	if c.size += len(text); c.size > maxConfigurationBytes || len(c.files) == maxConfigurationFiles {
+		return usagef("%s takes the configuration past its limit of %d files and %s",
+			path, maxConfigurationFiles, humanize.IBytes(maxConfigurationBytes))
+	}
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return usagef("%s is not UTF-8 text, as every file of a configuration must be", path)
+	}
+	c.files[path] = text
+	if isTerraformFile(path) {
+		c.code.WriteString(text)
+	}
+	return nil
+}
