@@ -1,0 +1,210 @@
+package repro
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfbisect/tfbisect/repro/output"
+	"github.com/tfbisect/tfbisect/repro/plugin"
+)
+
+// maxOutput is how much of a step's output is kept for people to read.
+const maxOutput = 6 << 10
+
+// A driver runs Terraform inside the sandbox. Terraform inherits this
+// process's environment, which holds nothing of the host's.
+type driver struct {
+	order
+	terraform *tfexec.Terraform
+	work      *os.Root
+	written   Files
+	proxies   map[installed]*plugin.Proxy
+}
+
+func newDriver(o order) (*driver, error) {
+	d := &driver{order: o, proxies: map[installed]*plugin.Proxy{}}
+	err := os.Mkdir(workDir, 0o700)
+	if err != nil {
+		return nil, err
+	}
+	if d.work, err = os.OpenRoot(workDir); err != nil {
+		return nil, err
+	}
+	if d.terraform, err = tfexec.NewTerraform(workDir, cliPath); err != nil {
+		return nil, err
+	}
+	// Nothing else in the sandbox can listen in, and the keys cost time at each start.
+	return d, d.terraform.SetDisablePluginTLS(true)
+}
+
+func (d *driver) run(ctx context.Context, step Step) (StepResult, error) {
+	if err := d.write(step.Files); err != nil {
+		return StepResult{}, err
+	}
+	proxy, mirrors, err := d.install(ctx, step.Version)
+	if err != nil {
+		return StepResult{}, err
+	}
+	// The parent counts what reaches standard error towards the output limit.
+	var stdout, stderr strings.Builder
+	d.terraform.SetStderr(io.MultiWriter(os.Stderr, &stderr))
+	d.terraform.SetStdout(io.MultiWriter(os.Stderr, &stdout))
+
+	var result StepResult
+	switch {
+	case d.CLI.needsInit():
+		err = d.terraform.Init(ctx, mirrors...)
+	case d.Modules:
+		err = d.terraform.Get(ctx)
+	}
+	if err == nil {
+		stdout.Reset()
+		result, err = d.command(ctx, step)
+	}
+	if proxy != nil {
+		stderr.WriteString(proxy.EndCommand())
+	}
+	if exit := new(exec.ExitError); err != nil && !errors.As(err, &exit) && stderr.Len() == 0 {
+		return result, err
+	}
+
+	// Terraform's own panic exits with 2, which tfexec takes for a plan with changes.
+	result.Panic = output.FindPanic(stderr.String())
+	result.Errors = append(result.Errors, output.Errors(stderr.String())...)
+	result.Failed = result.Failed || err != nil || result.Panic != nil
+	printed := result.Output + stderr.String()
+	if step.Command == Plan && !result.Failed {
+		result.Changes = output.Plan(stdout.String())
+	}
+	if step.Command != Validate && step.Command != Schema && !result.Failed {
+		printed = withoutOverridesWarning(stdout.String())
+	}
+	result.Output = strings.ToValidUTF8(strings.TrimSpace(printed[:min(len(printed), maxOutput)]), "")
+	return result, nil
+}
+
+func withoutOverridesWarning(text string) string {
+	warning := regexp.MustCompile(`(?s)Warning: Provider development overrides are in effect.*?published\s+releases\.`)
+	return warning.ReplaceAllString(text, "")
+}
+
+func (d *driver) command(ctx context.Context, step Step) (result StepResult, err error) {
+	switch step.Command {
+	case Validate:
+		var validation *tfjson.ValidateOutput
+		if validation, err = d.terraform.Validate(ctx); err == nil {
+			result = validationResult(validation)
+		}
+	case Plan:
+		_, err = d.terraform.Plan(ctx)
+	case Apply:
+		var options []tfexec.ApplyOption
+		for _, target := range step.Targets {
+			options = append(options, tfexec.Target(target))
+		}
+		err = d.terraform.Apply(ctx, options...)
+	case Schema:
+		result.Schemas, err = d.terraform.ProvidersSchema(ctx)
+	}
+	return result, err
+}
+
+// validationResult prints the errors as other commands do, so that one reader serves all.
+func validationResult(validation *tfjson.ValidateOutput) StepResult {
+	var text strings.Builder
+	for _, d := range validation.Diagnostics {
+		if d.Severity != tfjson.DiagnosticSeverityError {
+			continue
+		}
+		fmt.Fprintf(&text, "Error: %s\n\n", d.Summary)
+		if d.Range != nil {
+			snippet := cmp.Or(d.Snippet, &tfjson.DiagnosticSnippet{})
+			fmt.Fprintf(&text, "  on %s line %d", d.Range.Filename, d.Range.Start.Line)
+			if snippet.Context != nil {
+				fmt.Fprintf(&text, ", in %s", *snippet.Context)
+			}
+			code, _, _ := strings.Cut(snippet.Code, "\n")
+			fmt.Fprintf(&text, ":\n%4d: %s\n\n", d.Range.Start.Line, code)
+		}
+		fmt.Fprintf(&text, "%s\n\n", d.Detail)
+	}
+	return StepResult{Failed: !validation.Valid, Errors: output.Errors(text.String()), Output: text.String()}
+}
+
+// write replaces the configuration, and leaves the state.
+func (d *driver) write(files Files) error {
+	for name := range d.written {
+		if _, kept := files[name]; !kept {
+			if err := d.work.Remove(name); err != nil {
+				return err
+			}
+		}
+	}
+	for name, content := range files {
+		if err := errors.Join(d.work.MkdirAll(path.Dir(name), 0o700), d.work.WriteFile(name, []byte(content), 0o600)); err != nil {
+			return err
+		}
+	}
+	d.written = files
+	return nil
+}
+
+// install points Terraform at the helpers and at one release of the provider.
+func (d *driver) install(ctx context.Context, version string) (proxy *plugin.Proxy, mirrors []tfexec.InitOption, err error) {
+	var overrides strings.Builder
+	for _, provider := range d.Installed {
+		if provider.Product == d.Provider && provider.Version != version {
+			continue
+		}
+		fmt.Fprintf(&overrides, "%q = %q\n", provider.Product, provider.dir())
+		mirrors = append(mirrors, tfexec.PluginDir(provider.mirror()), tfexec.PluginDir(provider.dir())) // for 0.13 and 0.12
+		if provider.Proxied {
+			if proxy, err = d.attach(ctx, provider); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	config := "provider_installation {\ndev_overrides {\n" + overrides.String() + "}\n}\n"
+	if d.CLI.needsInit() {
+		config = ""
+	}
+	return proxy, mirrors, os.WriteFile(cliConfigPath, []byte(config), 0o600)
+}
+
+func (d *driver) attach(ctx context.Context, provider installed) (*plugin.Proxy, error) {
+	if d.proxies[provider] == nil {
+		proxy, err := plugin.Serve(ctx, scratchDir, plugin.Options{Path: provider.path(), Schema: provider.schemaPath(), InUse: d.words(), Aliased: d.Aliased})
+		if err != nil {
+			return nil, err
+		}
+		d.proxies[provider] = proxy
+	}
+	// Set here because tfexec has no option for it on validate.
+	reattach, err := json.Marshal(tfexec.ReattachInfo{string(provider.Product): d.proxies[provider].Reattach})
+	return d.proxies[provider], errors.Join(err, os.Setenv("TF_REATTACH_PROVIDERS", string(reattach)))
+}
+
+// words tells which names occur anywhere in the job's files.
+func (d *driver) words() func(string) bool {
+	words, word := map[string]bool{}, regexp.MustCompile(`\w+`)
+	for _, step := range d.Steps {
+		for _, content := range step.Files {
+			for _, name := range word.FindAllString(content, -1) {
+				words[name] = true
+			}
+		}
+	}
+	return func(name string) bool { return words[name] }
+}

@@ -1,0 +1,142 @@
+package repro
+
+import (
+	"context"
+	"encoding/gob"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/tfbisect/tfbisect/repro/emulator"
+	"github.com/tfbisect/tfbisect/repro/plugin"
+)
+
+// Paths inside the sandbox.
+const (
+	selfPath         = "/bin/tfbisect-inside"
+	cliPath          = "/bin/terraform"
+	loneProviderPath = "/bin/provider"
+	scratchDir       = "/tmp"
+	workDir          = scratchDir + "/work"
+	cliConfigPath    = scratchDir + "/terraformrc"
+)
+
+// What the inside can be started to do.
+const (
+	runJob       = "run-job"
+	writeSchema  = "write-schema"
+	callEmulator = "call-emulator"
+	doNothing    = "do-nothing"
+)
+
+// environment is all that the inside starts with. Its credentials are made up.
+var environment = []string{
+	"HOME=" + scratchDir, "TF_CLI_CONFIG_FILE=" + cliConfigPath, "CHECKPOINT_DISABLE=1",
+	"AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test", "AWS_REGION=us-east-1", "AWS_DEFAULT_REGION=us-east-1", "AWS_EC2_METADATA_DISABLED=true",
+	"GOOGLE_OAUTH_ACCESS_TOKEN=test", "GOOGLE_PROJECT=example-project", "GOOGLE_REGION=us-central1", "GOOGLE_ZONE=us-central1-a",
+	// Providers write trace logs that nobody reads, and short commands spend much of their time collecting garbage.
+	"TF_LOG_SDK=off", "TF_LOG_PROVIDER_AWS=off", "GOGC=400", "GOMEMLIMIT=640MiB",
+}
+
+// An order is a job as the inside gets it.
+type order struct {
+	Job
+	Installed        []installed
+	Aliased, Modules bool
+}
+
+// ServeIfInside does the work of the sandbox's inside and exits, if that is
+// where this process is. It must come first in main, and in the TestMain of
+// tests that run jobs.
+func ServeIfInside() {
+	if os.Args[0] != selfPath {
+		return
+	}
+	if err := serve(context.Background(), os.Args[1]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+func serve(ctx context.Context, task string) error {
+	switch task {
+	case runJob:
+		var o order
+		if err := gob.NewDecoder(os.Stdin).Decode(&o); err != nil {
+			return err
+		}
+		return o.run(ctx, json.NewEncoder(os.Stdout))
+	case writeSchema:
+		return plugin.WriteSchema(ctx, os.Stdout, loneProviderPath)
+	case callEmulator:
+		gateway, err := openGateway(func() {})
+		if err != nil {
+			return err
+		}
+		return gateway.Check(ctx)
+	}
+	return nil
+}
+
+func openGateway(stuck func()) (*emulator.Gateway, error) {
+	gateway, err := emulator.Open(os.NewFile(3, "emulator"), scratchDir, stuck)
+	if err != nil {
+		return nil, err
+	}
+	for name, value := range gateway.Env {
+		if err := os.Setenv(name, value); err != nil {
+			return nil, err
+		}
+	}
+	return gateway, nil
+}
+
+func (o order) run(ctx context.Context, reports *json.Encoder) error {
+	ctx, stuck := context.WithCancel(ctx)
+	defer stuck()
+	traffic := func() emulator.Traffic { return emulator.Traffic{} }
+	if o.callsAPI() {
+		gateway, err := openGateway(stuck)
+		if err != nil {
+			return err
+		}
+		traffic = gateway.Traffic
+	}
+	terraform, err := newDriver(o)
+	if err != nil {
+		return err
+	}
+
+	type ending struct {
+		StepResult
+		err error
+	}
+	for _, step := range o.Steps {
+		// Terraform is not waited for once the provider is stuck: all ends with this process.
+		ended := make(chan ending, 1)
+		go func() {
+			result, err := terraform.run(context.WithoutCancel(ctx), step)
+			ended <- ending{result, err}
+		}()
+		select {
+		case <-ctx.Done():
+			t := traffic()
+			return reports.Encode(Result{Stopped: Lacks(t.Gaps), Traffic: t})
+		case end := <-ended:
+			if end.err != nil {
+				return reports.Encode(Result{Stopped: end.err.Error(), Traffic: traffic()})
+			}
+			if err := reports.Encode(Result{Steps: []StepResult{end.StepResult}, Traffic: traffic()}); err != nil || end.Failed {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Lacks names the calls that the emulator lacks, in a clause.
+func Lacks(gaps []string) string {
+	return "the emulator lacks `" + strings.Join(gaps[:min(len(gaps), 5)], "`, `") + "`"
+}

@@ -1,0 +1,138 @@
+// Package plugin makes a large provider quick to start. Most of a short
+// Terraform command goes into building and decoding the provider's schema, so a
+// Proxy serves a cached one, cut down to the types in use, and passes every
+// other call to the real provider. All of it runs inside the sandbox.
+package plugin
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+)
+
+// handshake is what Terraform sets to tell a provider that it is being run as one.
+var handshake = []string{
+	"TF_PLUGIN_MAGIC_COOKIE=d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+	"PLUGIN_PROTOCOL_VERSIONS=5,6",
+}
+
+// ErrProtocol is the error of a provider from before Terraform 0.12.
+var ErrProtocol = errors.New("the provider does not speak plugin protocol 5 or 6")
+
+// A process is a running provider. It ends with the sandbox, or when stopped.
+type process struct {
+	conn     *grpc.ClientConn
+	protocol int
+	stop     context.CancelFunc
+	exited   chan struct{}
+	// crash is what it printed from its panic on. It is set once exited is closed.
+	crash string
+}
+
+func launch(path string) (*process, error) {
+	ctx, stop := context.WithCancel(context.Background())
+	p := &process{stop: stop, exited: make(chan struct{})}
+	cmd := exec.CommandContext(ctx, path)
+	cmd.Env = append(os.Environ(), handshake...)
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	stderr, err := cmd.StderrPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		p.crash = readCrash(stderr)
+		_ = cmd.Wait() // a crash is told by its text
+		close(p.exited)
+	}()
+
+	// CORE-VERSION|PROTOCOL|NETWORK|ADDRESS|grpc
+	line, _ := bufio.NewReader(stdout).ReadString('\n')
+	fields := strings.Split(strings.TrimSpace(line), "|")
+	if len(fields) < 5 || fields[4] != "grpc" {
+		stop()
+		<-p.exited
+		if line == "" {
+			return nil, fmt.Errorf("the provider ended as it started: %s", cmp.Or(p.crash, cmd.ProcessState.String()))
+		}
+		return nil, fmt.Errorf("%w: %.200q", ErrProtocol, line)
+	}
+	if p.protocol, err = strconv.Atoi(fields[1]); err != nil {
+		return nil, err
+	}
+	p.conn, err = grpc.NewClient("unix://"+fields[3],
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithDefaultCallOptions(grpc.ForceCodec(rawCodec{}), grpc.MaxCallRecvMsgSize(math.MaxInt32)))
+	return p, err
+}
+
+// readCrash discards a provider's log, and returns the start of its panic.
+func readCrash(stderr io.Reader) string {
+	lines := bufio.NewReader(stderr)
+	for {
+		line, err := lines.ReadString('\n')
+		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
+			rest, _ := io.ReadAll(io.LimitReader(lines, 16<<10))
+			_, _ = io.Copy(io.Discard, lines)
+			return line + string(rest)
+		}
+		if err != nil {
+			return ""
+		}
+	}
+}
+
+// schemaMethods names the two calls that return schemas.
+func schemaMethods(protocol int) (types, identities string) {
+	service := fmt.Sprintf("/tfplugin%d.Provider/", protocol)
+	if protocol == 5 {
+		return service + "GetSchema", service + "GetResourceIdentitySchemas"
+	}
+	return service + "GetProviderSchema", service + "GetResourceIdentitySchemas"
+}
+
+func (p *process) call(ctx context.Context, method string) (message, error) {
+	var reply message
+	err := p.conn.Invoke(ctx, method, &message{}, &reply)
+	return reply, err
+}
+
+// A message is protobuf that stays encoded.
+type message []byte
+
+type rawCodec struct{}
+
+func (rawCodec) Name() string { return "proto" }
+
+func (rawCodec) Marshal(v any) ([]byte, error) {
+	m, ok := v.(*message)
+	if !ok {
+		return nil, fmt.Errorf("cannot send a %T", v)
+	}
+	return *m, nil
+}
+
+func (rawCodec) Unmarshal(data []byte, v any) error {
+	m, ok := v.(*message)
+	if !ok {
+		return fmt.Errorf("cannot receive a %T", v)
+	}
+	*m = append(message{}, data...)
+	return nil
+}

@@ -1,0 +1,86 @@
+// Package repro runs one configuration on one release and says what happened.
+//
+// A job runs in a sandbox of its own. tfbisect starts itself in there (see
+// ServeIfInside) and drives Terraform from the inside, so that the gateway
+// outlives each command, while the parent enforces the limits.
+package repro
+
+import (
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfbisect/tfbisect/repro/emulator"
+	"github.com/tfbisect/tfbisect/repro/output"
+	"github.com/tfbisect/tfbisect/repro/release"
+)
+
+// Files maps the paths of a configuration to their content.
+type Files = map[string]string
+
+// A Command is a Terraform command.
+type Command string
+
+// The commands that a step can run.
+const (
+	Validate Command = "validate"
+	Plan     Command = "plan"
+	Apply    Command = "apply"
+	Schema   Command = "providers schema"
+)
+
+// A Step is one command. State carries over from the step before.
+type Step struct {
+	Command Command
+	Files   Files
+	// Version is the release of the job's provider.
+	Version string
+	// Targets limits an apply to some resources.
+	Targets []string
+}
+
+// A CLI is a release of Terraform or OpenTofu, or the executable at Path.
+type CLI struct {
+	release.Release
+	Path string
+}
+
+// PinnedCLI runs every probe unless the CLI itself is in question.
+var PinnedCLI = CLI{Release: release.Release{Product: release.Terraform, Version: "1.15.5"}}
+
+// A Job is a sequence of steps, which ends at the first that fails.
+type Job struct {
+	CLI CLI
+	// Provider is the one under test, if any. Others run at a pinned release.
+	Provider release.Product
+	Steps    []Step
+	// Plain has Terraform start the provider itself, without the schema cache.
+	Plain bool
+}
+
+// A Result is what a job did.
+type Result struct {
+	// Steps holds the steps that ended. Only the last can have failed.
+	Steps []StepResult `json:"steps"`
+	// Stopped says why the next step did not end, or never began.
+	Stopped string           `json:"stopped,omitempty"`
+	Traffic emulator.Traffic `json:"traffic"`
+}
+
+// A StepResult is what one command did.
+type StepResult struct {
+	Failed bool                `json:"failed,omitempty"`
+	Errors []output.Diagnostic `json:"errors,omitempty"`
+	Panic  *output.Panic       `json:"panic,omitempty"`
+	// Changes are those of a plan.
+	Changes []output.ResourceChange `json:"changes,omitempty"`
+	Schemas *tfjson.ProviderSchemas `json:"schemas,omitempty"`
+	// Output is the start of the errors as printed, or else of the plan.
+	Output string `json:"output,omitempty"`
+}
+
+// Last returns the last step that ended.
+func (r Result) Last() StepResult {
+	if len(r.Steps) == 0 {
+		return StepResult{}
+	}
+	return r.Steps[len(r.Steps)-1]
+}

@@ -1,0 +1,126 @@
+// Package sandbox runs a command under bubblewrap: with loopback only, an empty
+// environment, no host files beyond read-only binaries, and one size-limited
+// /tmp that ends with it. bubblewrap sets no limits, so the parent watches the
+// sandbox and kills it, which works for root too.
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"syscall"
+)
+
+// A Spec describes one sandbox.
+type Spec struct {
+	// Bubblewrap is the path of the bwrap executable.
+	Bubblewrap string
+	Command    []string
+	// Mounts maps paths in the sandbox to the host's files, all read-only.
+	Mounts map[string]string
+	// Env is the whole environment, as NAME=value.
+	Env    []string
+	Stdin  io.Reader
+	Stdout io.Writer
+	// Socket, if set, is the command's descriptor 3.
+	Socket *os.File
+	Limits Limits
+}
+
+// ErrUnavailable is wrapped by the error of a sandbox that could not start.
+var ErrUnavailable = errors.New("the sandbox cannot start")
+
+const remedy = "It needs unprivileged user namespaces: on Ubuntu 24.04 run " +
+	"`sysctl kernel.apparmor_restrict_unprivileged_userns=0` or give bwrap an AppArmor profile with `userns`; " +
+	"in Docker pass `--security-opt` with `seccomp=unconfined`, `apparmor=unconfined` and `systempaths=unconfined`"
+
+// Supported returns an error on a system that has no sandbox.
+func Supported() error {
+	if runtime.GOOS != "linux" {
+		return fmt.Errorf("%w: bubblewrap needs Linux, so run tfbisect in a Linux machine or container", ErrUnavailable)
+	}
+	return nil
+}
+
+// Run returns when every process of the sandbox is gone. The error is a
+// *LimitError when a limit ended it.
+func Run(ctx context.Context, spec Spec) error {
+	limits := spec.Limits.OrDefault()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	ctx, cancel := context.WithTimeoutCause(ctx, limits.Time, &LimitError{Time, limits})
+	defer cancel()
+
+	info, infoWriter, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer info.Close()
+
+	var stderr tail
+	meter := &meter{limit: limits.Output, exceeded: func() { stop(&LimitError{Output, limits}) }}
+	cmd := exec.CommandContext(ctx, spec.Bubblewrap, arguments(spec, limits)...)
+	cmd.Env = append([]string{}, spec.Env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Stdin, meter.of(spec.Stdout), meter.of(&stderr)
+	cmd.ExtraFiles = []*os.File{spec.Socket, infoWriter}
+	// In a group of its own, so that Ctrl-C reaches it through ctx and not as a failure.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return nil } // supervise does the killing
+	err = cmd.Start()
+	infoWriter.Close()
+	if ctx.Err() != nil && err != nil {
+		return context.Cause(ctx)
+	} else if err != nil {
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+
+	go supervise(ctx, info, limits, stop)
+	err = cmd.Wait()
+	message := strings.TrimSpace(string(stderr))
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case err == nil:
+		return nil
+	case strings.HasPrefix(message, "bwrap:"):
+		return fmt.Errorf("%w (%s). %s", ErrUnavailable, message, remedy)
+	}
+	return fmt.Errorf("%s in the sandbox: %w: %s", spec.Command[0], err, message)
+}
+
+// supervise kills the sandbox's first process when ctx ends. The kernel then
+// kills the rest, and bubblewrap exits only after them.
+func supervise(ctx context.Context, info io.Reader, limits Limits, stop context.CancelCauseFunc) {
+	var child struct {
+		PID int `json:"child-pid"`
+	}
+	if json.NewDecoder(info).Decode(&child) != nil {
+		return // bubblewrap failed before it had a child
+	}
+	first, err := os.FindProcess(child.PID)
+	if err != nil {
+		stop(err)
+		return
+	}
+	stop(watch(ctx, child.PID, limits))
+	_ = first.Kill() // it may have exited
+	_ = first.Release()
+}
+
+// tail keeps the last few kilobytes written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const keep = 2 << 10
+	if *t = append(*t, p...); len(*t) > 2*keep {
+		*t = bytes.Clone((*t)[len(*t)-keep:])
+	}
+	return len(p), nil
+}
