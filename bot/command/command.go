@@ -1,0 +1,105 @@
+// Package command reads the /bisect command in a comment.
+package command
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/tfbisect/tfbisect/repro/pattern"
+	"github.com/tfbisect/tfbisect/repro/report"
+)
+
+// A Verb is what a command asks for.
+type Verb string
+
+// The verbs.
+const (
+	Run     Verb = "run"
+	Cancel  Verb = "cancel"
+	Retract Verb = "retract"
+	Help    Verb = "help"
+)
+
+// Options steer a run. Versions have three parts and no "v".
+type Options struct {
+	Good      string         `json:"good,omitempty"`
+	Bad       string         `json:"bad,omitempty"`
+	Terraform string         `json:"terraform,omitempty"`
+	Symptom   report.Symptom `json:"symptom,omitempty"`
+	ErrorText string         `json:"error_text,omitempty"`
+}
+
+// A Command is one /bisect line.
+type Command struct {
+	Verb Verb
+	Options
+	// Mistake says what is wrong with the line, in a sentence with names of
+	// code in backticks. When it is set, the other fields are empty.
+	Mistake string
+}
+
+const name = "/bisect"
+
+const quoteOrItem = `(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t]))`
+
+var (
+	commandLine = pattern.New(`^/(?i:bisect)(?:[.!:]?$|:?\s(.*)$)`)
+	// Nesting costs goldmark quadratic time, and its depth does not matter here.
+	deepNesting = pattern.New(`(?m)^(` + quoteOrItem + `{8})` + quoteOrItem + `+`)
+)
+
+// markdown leaves out links and emphasis, which hide no command and are quadratic too.
+func markdown() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewRawHTMLParser(), 2)),
+	)
+}
+
+// Find returns the first command that starts a line of a comment, outside quotes and code.
+func Find(comment string) (Command, bool) {
+	if !strings.Contains(strings.ToLower(comment), name) {
+		return Command{}, false
+	}
+	comment = strings.NewReplacer("\ufeff", "", "\u00a0", " ", "\r\n", "\n", "\r", "\n").Replace(comment)
+	source := []byte(deepNesting.Replace(comment, "$1"))
+	var found []string
+	visit := func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		switch node := node.(type) {
+		case *ast.Blockquote, *ast.CodeSpan:
+			return ast.WalkSkipChildren, nil
+		case *ast.Text:
+			if line, ok := lineFrom(source, node.Segment.Start); entering && ok {
+				if found = commandLine.Find(line); found != nil {
+					return ast.WalkStop, nil
+				}
+			}
+		}
+		return ast.WalkContinue, nil
+	}
+	_ = ast.Walk(markdown().Parse(text.NewReader(source)), visit) // visit returns no error.
+	if found == nil {
+		return Command{}, false
+	}
+	return parse(found[1]), true
+}
+
+// lineFrom returns the rest of the line, if only spaces stand before start.
+func lineFrom(source []byte, start int) (string, bool) {
+	before := bytes.TrimRight(source[:start], " \t")
+	if len(before) > 0 && before[len(before)-1] != '\n' {
+		return "", false
+	}
+	line, _, _ := bytes.Cut(source[start:], []byte("\n"))
+	return strings.TrimSpace(string(line)), true
+}
+
+var notOwnWords = pattern.New(`(?m)^(?:>| {0,3}/(?i:bisect)\b).*$`)
+
+// OwnWords returns a comment without its command and the lines that it quotes.
+func OwnWords(comment string) string { return notOwnWords.Replace(comment, "") }

@@ -1,0 +1,231 @@
+// Package hub is the App's client of GitHub. It reads threads and performs
+// actions, and turns GitHub's refusals into the few errors that jobs act on.
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/bradleyfalzon/ghinstallation/v2"
+	"github.com/google/go-github/v93/github"
+)
+
+// The errors that jobs tell apart, besides Limited.
+var (
+	// ErrGone is returned for an issue that was deleted or transferred.
+	ErrGone = errors.New("the issue was deleted or transferred")
+	// ErrNotFound may also mean that the App has lost access.
+	ErrNotFound    = errors.New("not found on GitHub")
+	ErrUninstalled = errors.New("the App is no longer installed there")
+)
+
+// Limited is the error of a request that must wait for a rate limit.
+type Limited struct{ Until time.Time }
+
+func (l Limited) Error() string {
+	return "GitHub's rate limit is reached until " + l.Until.UTC().Format("15:04:05 MST")
+}
+
+// A Host is github.com or an Enterprise Server.
+type Host struct{ api *url.URL }
+
+// ParseHost takes the root of the API. The empty string stands for github.com.
+func ParseHost(root string) (Host, error) {
+	if root == "" || strings.TrimSuffix(root, "/") == "https://github.com" {
+		root = "https://api.github.com"
+	}
+	api, err := url.Parse(strings.TrimSuffix(root, "/") + "/")
+	if err != nil || api.Host == "" || api.User != nil || api.Scheme != "https" && api.Scheme != "http" {
+		return Host{}, errors.New("the GitHub URL must be the root of an API, such as https://github.example.com/api/v3")
+	}
+	if api.Path == "/" && api.Scheme == "https" && !strings.HasPrefix(api.Host, "api.") {
+		api.Path = "/api/v3/"
+	}
+	return Host{api}, nil
+}
+
+// Web is the address of the host's pages.
+func (h Host) Web() *url.URL {
+	web := &url.URL{Scheme: h.api.Scheme, Host: h.api.Host}
+	if h.api.Path == "/" {
+		web.Host = strings.TrimPrefix(web.Host, "api.")
+	}
+	return web
+}
+
+// Repo reads a repository without being an App. The token may be empty.
+func (h Host) Repo(name, token string) *Repo {
+	t := h.newTransport(func() http.RoundTripper { return bearer(token) })
+	return newRepo(t.client(anywhere), t, name, "", newFileCache())
+}
+
+// Credentials are what an App needs to run.
+type Credentials struct {
+	AppID                     int64
+	PrivateKey, WebhookSecret string
+}
+
+// Register trades the code that ends the manifest flow for a new App's credentials and its page.
+func (h Host) Register(ctx context.Context, code string) (c Credentials, page string, err error) {
+	client := h.newTransport(func() http.RoundTripper { return bearer("") }).client(anywhere)
+	app, _, err := client.Apps.CompleteAppManifest(ctx, url.PathEscape(code))
+	return Credentials{app.GetID(), app.GetPEM(), app.GetWebhookSecret()}, app.GetHTMLURL(), err
+}
+
+// An App is a GitHub App. It is safe for concurrent use.
+type App struct {
+	host   Host
+	signer *ghinstallation.AppsTransport
+	client *github.Client
+	files  *fileCache
+
+	mu            sync.Mutex
+	identity      Identity
+	installations map[int64]*transport
+}
+
+// NewApp checks the key, and contacts no one.
+func NewApp(host Host, c Credentials) (*App, error) {
+	// A key that has passed through a file of variables has its line breaks spelt out.
+	key := strings.ReplaceAll(c.PrivateKey, `\n`, "\n")
+	signer, err := ghinstallation.NewAppsTransport(http.DefaultTransport, c.AppID, []byte(key))
+	if err != nil {
+		return nil, errors.New("the private key must be the PEM text of the App's RSA key")
+	}
+	signer.BaseURL = host.api.String()
+	client := host.newTransport(func() http.RoundTripper { return signer }).client(anywhere)
+	return &App{host: host, signer: signer, client: client, files: newFileCache(), installations: map[int64]*transport{}}, nil
+}
+
+// Host is where the App is registered.
+func (a *App) Host() Host { return a.host }
+
+// An Identity is who an App is.
+type Identity struct {
+	// Login is the author of its comments, and Owner the account that registered it.
+	Login, Owner string
+}
+
+// Identity asks GitHub once.
+func (a *App) Identity(ctx context.Context) (Identity, error) {
+	a.mu.Lock()
+	known := a.identity
+	a.mu.Unlock()
+	if known.Login != "" {
+		return known, nil
+	}
+	app, _, err := a.client.Apps.Get(ctx, "")
+	if err != nil {
+		return Identity{}, fmt.Errorf("GitHub does not recognise the App; check its ID, its key and the GitHub URL: %w", err)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.identity = Identity{Login: app.GetSlug() + "[bot]", Owner: app.GetOwner().GetLogin()}
+	return a.identity, nil
+}
+
+// transport returns an installation's, which holds its token and knows its rate limit.
+func (a *App) transport(installation int64) *transport {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.installations[installation] == nil {
+		a.installations[installation] = a.host.newTransport(func() http.RoundTripper {
+			// A copy, because ghinstallation writes to the signer without a lock.
+			return ghinstallation.NewFromAppsTransport(new(*a.signer), installation)
+		})
+	}
+	return a.installations[installation]
+}
+
+// Repo returns a repository of an installation, by its ID and its "owner/name".
+func (a *App) Repo(ctx context.Context, installation, id int64, name string) (*Repo, error) {
+	identity, err := a.Identity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A renamed repository redirects to its own ID, and a transferred issue to another repository.
+	renamed := func(to *url.URL) bool { return strings.Contains(to.Path, fmt.Sprintf("/repositories/%d/", id)) }
+	t := a.transport(installation)
+	return newRepo(t.client(renamed), t, name, identity.Login, a.files), nil
+}
+
+// An Installation is the App on one account.
+type Installation struct {
+	ID        int64
+	Account   string
+	Suspended bool
+}
+
+// Installations lists them all.
+func (a *App) Installations(ctx context.Context) ([]Installation, error) {
+	var all []Installation
+	for i, err := range a.client.Apps.ListInstallationsIter(ctx, fullPages()) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, Installation{i.GetID(), i.GetAccount().GetLogin(), i.SuspendedAt != nil})
+	}
+	return all, nil
+}
+
+// Repositories lists those of an installation.
+func (a *App) Repositories(ctx context.Context, installation int64) ([]*github.Repository, error) {
+	var all []*github.Repository
+	for r, err := range a.transport(installation).client(anywhere).Apps.ListReposIter(ctx, fullPages()) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, r)
+	}
+	return all, nil
+}
+
+// Deliveries lists the attempts to deliver a webhook since a time, newest first and without payloads.
+func (a *App) Deliveries(ctx context.Context, since time.Time) ([]*github.HookDelivery, error) {
+	var all []*github.HookDelivery
+	for d, err := range a.client.Apps.ListHookDeliveriesIter(ctx, &github.ListCursorOptions{PerPage: fullPages().PerPage}) {
+		if err != nil {
+			return nil, err
+		}
+		if d.GetDeliveredAt().Before(since) {
+			break
+		}
+		all = append(all, d)
+	}
+	return all, nil
+}
+
+// Payload fetches what an attempt to deliver carried.
+func (a *App) Payload(ctx context.Context, delivery int64) ([]byte, error) {
+	d, _, err := a.client.Apps.GetHookDelivery(ctx, delivery)
+	if err != nil {
+		return nil, named(err)
+	}
+	return d.GetRequest().GetRawPayload(), nil
+}
+
+func fullPages() *github.ListOptions { return &github.ListOptions{PerPage: 100} }
+
+// named adds the name under which jobs know a refusal.
+func named(err error) error {
+	if _, moved := errors.AsType[*github.RedirectionError](err); moved || status(err) == http.StatusGone {
+		return fmt.Errorf("%w: %w", ErrGone, err)
+	}
+	if status(err) == http.StatusNotFound {
+		return fmt.Errorf("%w: %w", ErrNotFound, err)
+	}
+	return err
+}
+
+func status(err error) int {
+	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
+		return refusal.Response.StatusCode
+	}
+	return 0
+}

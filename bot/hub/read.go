@@ -1,0 +1,180 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/go-github/v93/github"
+
+	"github.com/tfbisect/tfbisect/bot/thread"
+)
+
+// A Repo is one repository.
+type Repo struct {
+	client      *github.Client
+	transport   *transport
+	owner, name string
+	// self is the App's login.
+	self  string
+	files *fileCache
+}
+
+func newRepo(client *github.Client, t *transport, fullName, self string, files *fileCache) *Repo {
+	owner, name, _ := strings.Cut(fullName, "/")
+	return &Repo{client, t, owner, name, self, files}
+}
+
+// LowOnRequests reports whether work that can wait should leave the rest of the hour's requests to webhooks.
+func (r *Repo) LowOnRequests() bool {
+	r.transport.mu.Lock()
+	defer r.transport.mu.Unlock()
+	return r.transport.low
+}
+
+// ErrPullRequest is returned for the number of a pull request.
+var ErrPullRequest = errors.New("that is a pull request, not an issue")
+
+// Issue reads an issue.
+func (r *Repo) Issue(ctx context.Context, number int) (thread.Issue, error) {
+	issue, _, err := r.client.Issues.Get(ctx, r.owner, r.name, number)
+	if err != nil {
+		return thread.Issue{}, named(err)
+	}
+	if issue.IsPullRequest() {
+		return thread.Issue{}, ErrPullRequest
+	}
+	return r.issue(issue), nil
+}
+
+// OpenIssues lists the open issues, oldest first, a page at a time.
+func (r *Repo) OpenIssues(ctx context.Context) iter.Seq2[thread.Issue, error] {
+	return r.issues(ctx, "open", time.Time{})
+}
+
+// ClosedIssues lists the closed issues that were updated since a time.
+func (r *Repo) ClosedIssues(ctx context.Context, since time.Time) iter.Seq2[thread.Issue, error] {
+	return r.issues(ctx, "closed", since)
+}
+
+func (r *Repo) issues(ctx context.Context, state string, since time.Time) iter.Seq2[thread.Issue, error] {
+	// The order of creation is the one that writes do not disturb.
+	options := &github.IssueListByRepoOptions{State: state, Since: since, Sort: "created", Direction: "asc", ListOptions: *fullPages()}
+	return func(yield func(thread.Issue, error) bool) {
+		for issue, err := range r.client.Issues.ListByRepoIter(ctx, r.owner, r.name, options) {
+			if err != nil {
+				yield(thread.Issue{}, named(err))
+				return
+			}
+			if !issue.IsPullRequest() && !yield(r.issue(issue), nil) {
+				return
+			}
+		}
+	}
+}
+
+// Thread reads an issue and its history.
+func (r *Repo) Thread(ctx context.Context, number int) (thread.Thread, error) {
+	issue, err := r.Issue(ctx, number)
+	if err != nil {
+		return thread.Thread{}, err
+	}
+	comments, err := r.comments(ctx, number) // Whatever the count says: it may lag behind a write.
+	if err != nil {
+		return thread.Thread{}, err
+	}
+	return r.withEvents(ctx, issue, comments)
+}
+
+// ThreadOf adds the history to an issue of a list. It is cheaper than Thread, and not fit to decide a write.
+func (r *Repo) ThreadOf(ctx context.Context, issue thread.Issue) (t thread.Thread, err error) {
+	var comments []thread.Event
+	if issue.Comments > 0 {
+		if comments, err = r.comments(ctx, issue.Number); err != nil {
+			return t, err
+		}
+	}
+	return r.withEvents(ctx, issue, comments)
+}
+
+func (r *Repo) comments(ctx context.Context, number int) ([]thread.Event, error) {
+	var events []thread.Event
+	options := &github.IssueListCommentsOptions{ListOptions: *fullPages()}
+	for c, err := range r.client.Issues.ListCommentsIter(ctx, r.owner, r.name, number, options) {
+		if err != nil {
+			return nil, named(err)
+		}
+		author := r.actor(c.User)
+		events = append(events, thread.Event{
+			Kind: thread.Commented, Actor: author, At: c.GetCreatedAt().Time,
+			ID: c.GetID(), Body: c.GetBody(), Marker: thread.MarkerOf(author, c.GetBody()),
+		})
+	}
+	return events, nil
+}
+
+// deeds are the events that their actor did. Others, such as "mentioned" and
+// "subscribed", name a person as the actor even when a bot brought them about.
+var deeds = []thread.EventKind{
+	thread.Labeled, thread.Unlabeled, thread.Closed, thread.Reopened, thread.Unlocked, "locked", "renamed",
+	"assigned", "unassigned", "milestoned", "demilestoned", "pinned", "transferred",
+}
+
+func (r *Repo) withEvents(ctx context.Context, issue thread.Issue, history []thread.Event) (thread.Thread, error) {
+	for e, err := range r.client.Issues.ListIssueEventsIter(ctx, r.owner, r.name, issue.Number, fullPages()) {
+		if err != nil {
+			return thread.Thread{}, named(err)
+		}
+		if e.Assigner != nil {
+			e.Actor = e.Assigner
+		}
+		if kind := thread.EventKind(e.GetEvent()); slices.Contains(deeds, kind) {
+			history = append(history, thread.Event{Kind: kind, Actor: r.actor(e.Actor), At: e.GetCreatedAt().Time, Label: e.GetLabel().GetName()})
+		}
+	}
+	t := thread.Thread{Issue: issue}
+	return t.With(history...), nil
+}
+
+// IsMaintainer reports whether a person has the triage role or above.
+// A comment's author_association cannot tell: it hides private members.
+func (r *Repo) IsMaintainer(ctx context.Context, login string) (bool, error) {
+	if login == "" { // A deleted account.
+		return false, nil
+	}
+	level, _, err := r.client.Repositories.GetPermissionLevel(ctx, r.owner, r.name, url.PathEscape(login))
+	if status(err) == http.StatusNotFound {
+		return false, nil
+	}
+	// The permission folds triage into read, and a custom role has a name of its own.
+	return slices.Contains([]string{"admin", "write"}, level.GetPermission()) || level.GetRoleName() == "triage" ||
+		level.GetUser().GetPermissions().GetTriage(), err
+}
+
+func (r *Repo) issue(i *github.Issue) thread.Issue {
+	issue := thread.Issue{
+		Number: i.GetNumber(), Title: i.GetTitle(), Body: i.GetBody(), Author: r.actor(i.User),
+		Created: i.GetCreatedAt().Time, Updated: i.GetUpdatedAt().Time, ClosedAt: i.GetClosedAt().Time,
+		Closed: i.GetState() == "closed", Locked: i.GetLocked(),
+		Milestone: i.GetMilestone().GetTitle(), ThumbsUp: i.GetReactions().GetPlusOne(), Comments: i.GetComments(),
+	}
+	for _, label := range i.Labels {
+		issue.Labels = append(issue.Labels, label.GetName())
+	}
+	for _, assignee := range i.Assignees {
+		issue.Assignees = append(issue.Assignees, assignee.GetLogin())
+	}
+	return issue
+}
+
+func (r *Repo) actor(u *github.User) thread.Actor {
+	return thread.Actor{Login: u.GetLogin(), Bot: IsBot(u), Self: IsBot(u) && strings.EqualFold(u.GetLogin(), r.self)}
+}
+
+// IsBot reports whether an account is an App's.
+func IsBot(u *github.User) bool { return u.GetType() == "Bot" }

@@ -1,0 +1,139 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/tfbisect/tfbisect/repro/pattern"
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+// maxSize also keeps a configured comment under GitHub's limit.
+const maxSize = 32 << 10
+
+var (
+	syntaxError  = pattern.New(`^yaml: (?:line (\d+): )?((?s).*)`)
+	providerName = pattern.New(`^[a-z0-9][a-z0-9-]*/[a-z0-9][a-z0-9-]*$`)
+)
+
+// Parse reads a settings file. The error is a Mistake. Nothing is guessed:
+// a misspelt dry_run that was skipped would write what it was meant to hold back.
+func Parse(file []byte) (Settings, error) {
+	if len(file) > maxSize {
+		return Settings{}, Mistake{1, fmt.Sprintf("the file is larger than %d KB.", maxSize>>10)}
+	}
+	var s Settings
+	decoder := yaml.NewDecoder(bytes.NewReader(file))
+	for seen := false; ; seen = true {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		switch {
+		case errors.Is(err, io.EOF):
+			return s, nil
+		case err != nil:
+			return Settings{}, syntaxMistake(err)
+		case document.Content[0].ShortTag() == "!!null":
+		case seen:
+			return Settings{}, Mistake{document.Line, "a second document starts here, and only one is read."}
+		default:
+			if err := s.reader()("the file", document.Content[0]); err != nil {
+				return Settings{}, err
+			}
+		}
+	}
+}
+
+func syntaxMistake(err error) Mistake {
+	line, problem := 1, err.Error() // The library leaves out the number of the first line.
+	if m := syntaxError.Find(problem); m != nil {
+		problem = m[2]
+		if n, err := strconv.Atoi(m[1]); err == nil {
+			line = n
+		}
+	}
+	return Mistake{line, "this is not YAML: " + problem + "."}
+}
+
+// reader is the table of all settings.
+func (s *Settings) reader() reader {
+	return section(map[string]reader{
+		"provider":        s.readProvider,
+		"mode":            s.readMode,
+		"dry_run":         boolean(&s.DryRun),
+		"labels":          s.labelsReader(),
+		"resource_labels": pairs(s.readResourceLabel),
+		"backlog":         number(&s.Backlog, 0, 100),
+		"stale":           s.Stale.read,
+	})
+}
+
+func (s *Stale) read(key string, n *yaml.Node) error {
+	const century = 36_500
+	err := section(map[string]reader{
+		"days":          number(&s.Days, 1, century),
+		"close_after":   number(&s.CloseAfter, 1, century),
+		"lock_after":    number(&s.LockAfter, 1, century),
+		"label":         label(&s.label),
+		"comment":       text(&s.Comment),
+		"close_comment": text(&s.CloseComment),
+		"exempt": section(map[string]reader{
+			"labels":     list(&s.Exempt.Labels),
+			"milestones": list(&s.Exempt.Milestones),
+			"assignees":  list(&s.Exempt.Assignees),
+			"thumbs_up":  number(&s.Exempt.ThumbsUp, 1, 1_000_000),
+		}),
+	})(key, n)
+	if err == nil && s.CloseAfter > 0 && s.Days == 0 {
+		return Mistake{n.Line, "`close_after` needs `days`."}
+	}
+	return err
+}
+
+func (s *Settings) readProvider(key string, n *yaml.Node) error {
+	if s.Provider = strings.ToLower(n.Value); !providerName.In(s.Provider) {
+		return wrong(key, n, "a namespace and a name, such as `hashicorp/aws`")
+	}
+	return nil
+}
+
+func (s *Settings) readMode(key string, n *yaml.Node) error {
+	mode := normal(n.Value)
+	if s.CommandOnly = mode == "command_only"; !s.CommandOnly && mode != "automatic" {
+		return wrong(key, n, "`automatic` or `command-only`")
+	}
+	return nil
+}
+
+func (s *Settings) labelsReader() reader {
+	s.renamed = map[templates.Label]string{}
+	readers := map[string]reader{}
+	for original := range verdictLabels {
+		readers[string(original)] = func(key string, n *yaml.Node) error {
+			var name string
+			var err error
+			if off := n.ShortTag() == "!!bool" && strings.EqualFold(n.Value, "false"); !off {
+				err = label(&name)(key, n)
+			}
+			s.renamed[original] = name
+			return err
+		}
+	}
+	return section(readers)
+}
+
+func (s *Settings) readResourceLabel(key, value *yaml.Node) error {
+	rule := resourceLabel{pattern: strings.ToLower(key.Value)}
+	if _, err := path.Match(rule.pattern, ""); err != nil {
+		return Mistake{key.Line, quoted(key.Value) + " is not a pattern such as `aws_s3_*`."}
+	}
+	err := label(&rule.label)(quoted(key.Value), value)
+	s.byResource = append(s.byResource, rule)
+	return err
+}

@@ -1,0 +1,117 @@
+package settings
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A reader takes the value of one key. It works on nodes, because they know their line.
+type reader func(key string, value *yaml.Node) error
+
+func wrong(key string, n *yaml.Node, want string) error {
+	return Mistake{n.Line, key + " must be " + want + "."}
+}
+
+func quoted(text string) string { return fmt.Sprintf("`%.60s`", strings.ReplaceAll(text, "`", "'")) }
+
+// normal makes dry-run, dry_run and Dry_Run the same word.
+func normal(word string) string { return strings.ReplaceAll(strings.ToLower(word), "-", "_") }
+
+func resolved(n *yaml.Node) *yaml.Node {
+	if n.Alias != nil {
+		return n.Alias
+	}
+	return n
+}
+
+func pairs(read func(key, value *yaml.Node) error) reader {
+	return func(key string, n *yaml.Node) error {
+		if n.Kind != yaml.MappingNode && n.ShortTag() != "!!null" {
+			return wrong(key, n, "lines of `key: value`")
+		}
+		seen := map[string]bool{}
+		for pair := range slices.Chunk(n.Content, 2) {
+			name := normal(pair[0].Value)
+			if seen[name] {
+				return Mistake{pair[0].Line, quoted(pair[0].Value) + " is given twice."}
+			}
+			seen[name] = true
+			if err := read(pair[0], resolved(pair[1])); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func section(readers map[string]reader) reader {
+	return pairs(func(key, value *yaml.Node) error {
+		for name, read := range readers {
+			if normal(name) == normal(key.Value) {
+				return read(quoted(name), value)
+			}
+		}
+		known := strings.Join(slices.Sorted(maps.Keys(readers)), "`, `")
+		return Mistake{key.Line, quoted(key.Value) + " is not a setting here. The settings are `" + known + "`."}
+	})
+}
+
+func boolean(into *bool) reader {
+	return func(key string, n *yaml.Node) error {
+		if n.ShortTag() == "!!null" || n.Decode(into) != nil {
+			return wrong(key, n, "`true` or `false`")
+		}
+		return nil
+	}
+}
+
+func number(into *int, least, most int) reader {
+	return func(key string, n *yaml.Node) error {
+		if n.ShortTag() != "!!int" || n.Decode(into) != nil || *into < least || *into > most {
+			return wrong(key, n, fmt.Sprintf("a whole number from %d to %d", least, most))
+		}
+		return nil
+	}
+}
+
+func text(into *string) reader {
+	return func(key string, n *yaml.Node) error {
+		*into = strings.TrimSpace(n.Value)
+		if tag := n.ShortTag(); *into == "" || tag == "!!null" || tag == "!!bool" {
+			return wrong(key, n, "text")
+		}
+		return nil
+	}
+}
+
+func label(into *string) reader {
+	const longest = 50 // GitHub's limit.
+	return func(key string, n *yaml.Node) error {
+		if text(into)(key, n) != nil || utf8.RuneCountInString(*into) > longest || strings.ContainsAny(*into, ",\n") {
+			return wrong(key, n, fmt.Sprintf("the name of one label, of at most %d characters", longest))
+		}
+		return nil
+	}
+}
+
+// list also takes one string with commas, which is how actions/stale writes its lists.
+func list(into *[]string) reader {
+	return func(key string, n *yaml.Node) error {
+		names := strings.Split(n.Value, ",")
+		if n.Kind == yaml.SequenceNode && n.Decode(&names) != nil || n.Kind == yaml.MappingNode ||
+			n.ShortTag() == "!!bool" || n.ShortTag() == "!!null" {
+			return wrong(key, n, "a list of names, or `\"*\"` for any")
+		}
+		for _, name := range names {
+			if name = strings.TrimSpace(name); name != "" {
+				*into = append(*into, name)
+			}
+		}
+		return nil
+	}
+}

@@ -1,0 +1,247 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/tfbisect/tfbisect/bot/command"
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+// An Origin is what set a run off.
+type Origin string
+
+// The origins.
+const (
+	Automatic Origin = "automatic"
+	Commanded Origin = "command"
+	Backlog   Origin = "backlog"
+)
+
+// A Request is what a run was asked to do. Its texts have their secrets masked.
+type Request struct {
+	Origin Origin `json:"origin"`
+	// By is the person who set the run off, and Comment the comment with which they did.
+	By      string `json:"by,omitempty"`
+	Comment int64  `json:"comment,omitempty"`
+	Title   string `json:"title"`
+	Body    string `json:"body"`
+	// Provider is set when the repository's settings name one.
+	Provider string `json:"provider,omitempty"`
+	Supplied
+}
+
+// Supplied is what a comment added to a report.
+type Supplied struct {
+	command.Options
+	// Reply is the comment's text, when it holds HCL.
+	Reply        string `json:"reply,omitempty"`
+	ByMaintainer bool   `json:"by_maintainer,omitempty"`
+}
+
+// A State is how far a run has come.
+type State string
+
+// The states. A run leaves the first two once, and never comes back.
+const (
+	Queued    State = "queued"
+	Running   State = "running"
+	Done      State = "done"
+	Failed    State = "failed"
+	Cancelled State = "cancelled"
+)
+
+// Active reports whether the run has yet to end.
+func (s State) Active() bool { return s == Queued || s == Running }
+
+const isActive = ` state IN ('queued', 'running') `
+
+// Due is a set of things that a thread has yet to be told.
+type Due int
+
+// What can be due.
+const (
+	// DueVerdict may post the issue's comment; all else only edits it.
+	DueVerdict Due = 1 << iota
+	DueUpdate
+	DueFixNotice
+)
+
+// Progress is what an active run has found so far.
+type Progress struct {
+	Status string            `json:"status"`
+	Left   int               `json:"left"`
+	Probes []templates.Probe `json:"probes"`
+}
+
+// A Problem is why a run failed.
+type Problem struct {
+	Text string `json:"text"`
+	// Mistake is set when Text is for the person who asked, and not for the operator.
+	Mistake bool `json:"mistake"`
+}
+
+// A Run is one triage of an issue.
+type Run struct {
+	// ID cannot be guessed: it is the address of the run's page.
+	ID string
+	IssueID
+	Request
+	State             State
+	Due               Due
+	Created, Finished time.Time
+	Progress          Progress
+	Findings          templates.Findings
+	Problem           Problem
+}
+
+// Counts reports whether the findings speak for the report. An author can
+// supply any old bug of the provider, which must not label this one.
+func (r Run) Counts() bool {
+	supplied := r.Reply != "" || r.Symptom != ""
+	return r.State == Done && (!supplied || r.ByMaintainer || r.Findings.Failure == nil || r.Findings.Failure.AsReported)
+}
+
+// Fingerprint is equal for runs that count and show the same symptom on the same resource.
+func (r Run) Fingerprint() string {
+	if !r.Counts() || r.Findings.Failure == nil {
+		return ""
+	}
+	return strings.ToValidUTF8(strings.ReplaceAll(r.Findings.Failure.Fingerprint, "\x00", " "), "")
+}
+
+const selectRuns = `SELECT id, repo, number, request, state, due, created_at, finished_at, progress, findings, problem FROM `
+
+func (r *Run) columns() []any {
+	return []any{
+		&r.ID, &r.Repo, &r.Number, asJSON(&r.Request), &r.State, &r.Due, timeColumn{&r.Created}, timeColumn{&r.Finished},
+		asJSON(&r.Progress), asJSON(&r.Findings), asJSON(&r.Problem),
+	}
+}
+
+// AddRun saves an issue and queues a run of it, in place of any that is active.
+func (s *Store) AddRun(ctx context.Context, issue Issue, request Request) (Run, error) {
+	run := Run{ID: strings.ToLower(rand.Text()), IssueID: issue.IssueID, Request: request, State: Queued, Created: s.Now()}
+	return run, s.InTx(ctx, func(tx *Store) error {
+		if err := tx.SaveIssue(ctx, issue); err != nil {
+			return err
+		}
+		if err := tx.CancelRuns(ctx, issue.IssueID); err != nil {
+			return err
+		}
+		return tx.exec(ctx, `
+			INSERT INTO runs (id, repo, number, seq, state, created_at, request)
+			VALUES ($1, $2, $3, (SELECT COALESCE(MAX(seq), 0) + 1 FROM runs WHERE repo = $2 AND number = $3), 'queued', $4, $5)`,
+			run.ID, run.Repo, run.Number, run.Created.UnixMilli(), asJSON(&request))
+	})
+}
+
+// CancelRuns ends an issue's active run.
+func (s *Store) CancelRuns(ctx context.Context, id IssueID) error {
+	return s.exec(ctx, `UPDATE runs SET state = 'cancelled', finished_at = $3 WHERE repo = $1 AND number = $2 AND`+isActive,
+		id.Repo, id.Number, s.now())
+}
+
+// SaveProgress marks an active run as running.
+func (s *Store) SaveProgress(ctx context.Context, id string, p Progress) error {
+	return s.exec(ctx, `UPDATE runs SET state = 'running', progress = $2 WHERE id = $1 AND`+isActive, id, asJSON(&p))
+}
+
+// SaveResult stores how a run ended, or later findings of one that is done.
+// It reports false for a run that was cancelled or deleted in the meantime.
+func (s *Store) SaveResult(ctx context.Context, r Run) (bool, error) {
+	saved, err := s.changed(ctx, `
+		UPDATE runs SET state = $2, due = due | $3, finished_at = $4, fingerprint = $5, findings = $6, problem = $7,
+			progress = NULL, trimmed = FALSE
+		WHERE id = $1 AND state <> 'cancelled'`,
+		r.ID, string(r.State), int(r.Due), s.now(), r.Fingerprint(), asJSON(&r.Findings), asJSON(&r.Problem))
+	if err != nil {
+		return false, err
+	}
+	return saved, s.exec(ctx, `DELETE FROM journal WHERE run = $1`, r.ID)
+}
+
+// MarkTold records that a thread knows all that an issue's runs have found.
+func (s *Store) MarkTold(ctx context.Context, id IssueID) error {
+	return s.exec(ctx, `UPDATE runs SET due = 0 WHERE repo = $1 AND number = $2 AND due <> 0`, id.Repo, id.Number)
+}
+
+// Run returns one run.
+func (s *Store) Run(ctx context.Context, id string) (Run, error) {
+	return one(ctx, s, (*Run).columns, selectRuns+`runs WHERE id = $1`, id)
+}
+
+// IsWanted reports whether work on a run should go on: it exists, and was
+// neither cancelled nor followed by one that is active or done.
+func (s *Store) IsWanted(ctx context.Context, id string) (bool, error) {
+	return one(ctx, s, value[bool], `
+		SELECT EXISTS (SELECT 1 FROM runs WHERE id = $1 AND state <> 'cancelled' AND NOT EXISTS (
+			SELECT 1 FROM runs later WHERE later.repo = runs.repo AND later.number = runs.number AND later.seq > runs.seq
+			AND later.state NOT IN ('cancelled', 'failed')))`, id)
+}
+
+// A Case is an issue with the runs that matter. A run that it lacks is zero.
+type Case struct {
+	Issue
+	Latest Run
+	// Standing is the latest run that has findings.
+	Standing Run
+}
+
+// Case returns all that is known of an issue.
+func (s *Store) Case(ctx context.Context, id IssueID) (c Case, err error) {
+	if c.Issue, err = s.Issue(ctx, id); err != nil || c.Digest == "" {
+		return c, err
+	}
+	const ofIssue = ` WHERE repo = $1 AND number = $2 ORDER BY seq DESC LIMIT 1`
+	c.Latest, err = one(ctx, s, (*Run).columns, selectRuns+`runs`+ofIssue, id.Repo, id.Number)
+	if c.Standing = c.Latest; err == nil && c.Latest.State != Done {
+		c.Standing, err = one(ctx, s, (*Run).columns, selectRuns+`standing_runs`+ofIssue, id.Repo, id.Number)
+	}
+	if errors.Is(err, ErrNotFound) {
+		return c, nil
+	}
+	return c, err
+}
+
+// Duplicates lists the first few earlier issues whose standing findings have the run's fingerprint.
+func (s *Store) Duplicates(ctx context.Context, r Run) ([]int, error) {
+	if r.Fingerprint() == "" {
+		return nil, nil
+	}
+	return all(ctx, s, value[int], `
+		SELECT number FROM standing_runs JOIN issues USING (repo, number)
+		WHERE repo = $1 AND number < $2 AND fingerprint = $3 AND NOT retracted ORDER BY number LIMIT 5`,
+		r.Repo, r.Number, r.Fingerprint())
+}
+
+// RecentRuns lists the latest runs in a state.
+func (s *Store) RecentRuns(ctx context.Context, state State, limit int) ([]Run, error) {
+	return all(ctx, s, (*Run).columns, selectRuns+`runs WHERE state = $1 ORDER BY finished_at DESC, created_at LIMIT $2`, string(state), limit)
+}
+
+// A Journal keeps the finished probes of a run, so that it resumes after a restart.
+type Journal struct {
+	store *Store
+	run   string
+}
+
+// Journal returns the journal of a run.
+func (s *Store) Journal(run string) Journal { return Journal{s, run} }
+
+// Load returns nil for a key that was never saved.
+func (j Journal) Load(ctx context.Context, key string) ([]byte, error) {
+	saved, err := one(ctx, j.store, value[[]byte], `SELECT value FROM journal WHERE run = $1 AND name = $2`, j.run, key)
+	if errors.Is(err, ErrNotFound) {
+		return nil, nil
+	}
+	return saved, err
+}
+
+// Save stores a value under a key.
+func (j Journal) Save(ctx context.Context, key string, value []byte) error {
+	return j.store.exec(ctx, `INSERT INTO journal VALUES ($1, $2, $3) ON CONFLICT (run, name) DO UPDATE SET value = $3`, j.run, key, value)
+}
