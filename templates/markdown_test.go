@@ -32,7 +32,7 @@ func fill(v reflect.Value, text func() string) {
 			v.SetString(text())
 		}
 	case reflect.Pointer:
-		if !v.IsNil() {
+		if !v.IsNil() && v.CanSet() {
 			fill(v.Elem(), text)
 		}
 	case reflect.Struct:

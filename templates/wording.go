@@ -140,6 +140,11 @@ func (f Findings) BreakingChanges() []ChangelogEntry {
 	return slices.DeleteFunc(slices.Clone(f.Evidence.Changelog), func(e ChangelogEntry) bool { return !e.Breaking })
 }
 
+// Empty reports whether there is nothing to show.
+func (e Evidence) Empty() bool {
+	return len(e.Changelog)+len(e.Schema)+len(e.CallsAdded)+len(e.CallsRemoved)+len(e.CompareURL) == 0
+}
+
 // boundaries returns those of whichever program the symptom follows.
 func (f Findings) boundaries() Boundaries {
 	if f.Terraform != nil {
