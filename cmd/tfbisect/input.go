@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io/fs"
+	"os"
 )
 
 // unreadable words a failure to read what the user named.
@@ -11,4 +12,9 @@ func unreadable(name string, err error) error {
 		err = failed.Err
 	}
 	return usagef("cannot read %s: %v", name, err)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfbisect/tfbisect/bot/triage"
+	"github.com/tfbisect/tfbisect/repro"
 )
 
 // The exit statuses. Any verdict is a success.
@@ -27,6 +28,7 @@ const (
 var version string
 
 func main() {
+	repro.ServeIfInside()
 	os.Exit(execute())
 }
 
@@ -87,6 +89,16 @@ func versionText() string {
 		return info.Main.Version
 	}
 	return version
+}
+
+// oneArgument accepts a command line with one argument, which is described by what.
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("%s takes one argument, not %d: %s", cmd.Name(), len(args), what)
+		}
+		return nil
+	}
 }
 
 // usagef returns an error that ends the program with exitUsage.

@@ -4,11 +4,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tfbisect/tfbisect/repro/release"
+	"github.com/tfbisect/tfbisect/repro/sandbox"
 )
 
 // probeSettings are those of every command that runs probes.
 type probeSettings struct {
-	store release.Options
+	store  release.Options
+	limits sandbox.Limits
 }
 
 // define is passed to addSettings.
@@ -20,6 +22,13 @@ func (s *probeSettings) define(flags *pflag.FlagSet) {
 	flags.StringVar(&s.store.Tools, "tools", "", "`folder` for bubblewrap and moto, by default in the cache")
 	flags.StringVar(&s.store.RegistryURL, "registry-url", "", "`URL` of a mirror of the Terraform Registry")
 	flags.StringVar(&s.store.ReleasesURL, "releases-url", "", "`URL` of a mirror of HashiCorp's release site")
+
+	s.limits = sandbox.DefaultLimits
+	flags.DurationVar(&s.limits.Time, "probe-time", s.limits.Time, "longest that one probe runs")
+	flags.Var((*byteSize)(&s.limits.Memory), "probe-memory", "most memory for one probe")
+	flags.Var((*byteSize)(&s.limits.Disk), "probe-disk", "most that one probe writes")
+	flags.Var((*byteSize)(&s.limits.Output), "probe-output", "most that one probe prints")
+	flags.IntVar(&s.limits.Processes, "probe-processes", s.limits.Processes, "most processes in one probe")
 }
 
 // openStore returns the store, which calls progress, if set, for each download.

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -27,6 +29,21 @@ func screenOf(file *os.File) screen {
 		return screen{Writer: file}
 	}
 	return screen{Writer: file, width: cmp.Or(width, 80), colour: os.Getenv("NO_COLOR") == ""}
+}
+
+// show writes all that draw puts on a file's screen, and reports a full disk.
+func show(file *os.File, draw func(screen)) error {
+	s, buffer := screenOf(file), bufio.NewWriter(file)
+	s.Writer = buffer
+	draw(s)
+	return buffer.Flush()
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }
 
 func (s screen) isTerminal() bool { return s.width > 0 }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -43,35 +44,51 @@ type configuration struct {
 	code strings.Builder
 }
 
+// readConfiguration reads a folder, or a single Terraform file.
+func readConfiguration(path string) (templates.Files, error) {
+	c := &configuration{files: templates.Files{}}
+	read := c.readFile
+	if isFolder(path) {
+		read = c.readFolder
+	}
+	if err := read(path); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(c.code.String()) == "" {
+		return nil, usagef("%s holds no Terraform code", path)
+	}
+	return c.files, nil
+}
+
+func (c *configuration) readFile(path string) error {
+	c.folder = os.DirFS(filepath.Dir(path))
+	return c.read(filepath.Base(path))
+}
+
 // readFolder reads the files that Terraform would load from a folder, and the
 // files and folders beside them that they name, such as modules and policies.
 // Whatever else lies there stays out of the findings.
-func readFolder(dir string) (templates.Files, error) {
+func (c *configuration) readFolder(dir string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return nil, unreadable(dir, err)
+		return unreadable(dir, err)
 	}
 	defer root.Close()
-	rest, err := fs.ReadDir(root.FS(), ".")
+	c.folder = root.FS()
+	rest, err := fs.ReadDir(c.folder, ".")
 	if err != nil {
-		return nil, unreadable(dir, err)
+		return unreadable(dir, err)
 	}
-
-	c := &configuration{folder: root.FS(), files: templates.Files{}}
 	for {
 		i := slices.IndexFunc(rest, c.needs)
 		if i < 0 {
-			break
+			return nil
 		}
 		if err := fs.WalkDir(c.folder, rest[i].Name(), c.add); err != nil {
-			return nil, err
+			return err
 		}
 		rest = slices.Delete(rest, i, i+1)
 	}
-	if strings.TrimSpace(c.code.String()) == "" {
-		return nil, usagef("%s holds no .tf file with anything in it", dir)
-	}
-	return c.files, nil
 }
 
 func (c *configuration) needs(entry fs.DirEntry) bool {
@@ -97,7 +114,13 @@ func (c *configuration) add(path string, entry fs.DirEntry, err error) error {
 		return fs.SkipDir
 	case isPrivate(entry.Name()):
 		return nil
+	default:
+		return c.read(path)
 	}
+}
+
+// read passes over what is not a plain file, such as a pipe.
+func (c *configuration) read(path string) error {
 	if info, err := fs.Stat(c.folder, path); err != nil {
 		return unreadable(path, err)
 	} else if !info.Mode().IsRegular() {
@@ -108,10 +131,6 @@ func (c *configuration) add(path string, entry fs.DirEntry, err error) error {
 		return unreadable(path, err)
 	}
 	defer file.Close()
-	return c.read(path, file)
-}
-
-func (c *configuration) read(path string, file io.Reader) error {
 	content, err := io.ReadAll(io.LimitReader(file, maxConfigurationBytes+1))
 	if err != nil {
 		return unreadable(path, err)
