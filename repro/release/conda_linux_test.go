@@ -89,13 +89,16 @@ func TestUnreachableChannelNamesTheOtherSources(t *testing.T) {
 
 func TestCondaPackageWithAWrongChecksumIsRefused(t *testing.T) {
 	const name = "terraform-provider-null-1.0.0-0.tar.bz2"
-	site := newSite(t, newSigner(0))
-	site.put("/conda-forge/noarch/"+name, []byte("evil"))
-	site.putJSON("/conda-forge/noarch/repodata.json", map[string]any{"packages": map[string]any{name: map[string]any{
-		"name": "terraform-provider-null", "version": "1.0.0", "build": "0", "build_number": 0, "sha256": fmt.Sprintf("%064d", 1),
-	}}})
-	_, err := openChannel(t, site).Get(t.Context(), null("1.0.0"))
-	wantError(t, err, "does not match its checksum")
+	for _, size := range []int{100, 20 << 20} {
+		site := newSite(t, newSigner(0))
+		site.put("/conda-forge/noarch/"+name, make([]byte, size))
+		site.putJSON("/conda-forge/noarch/repodata.json", map[string]any{"packages": map[string]any{name: map[string]any{
+			"name": "terraform-provider-null", "version": "1.0.0", "build": "0", "build_number": 0,
+			"size": size, "sha256": fmt.Sprintf("%064d", 1),
+		}}})
+		_, err := openChannel(t, site).Get(t.Context(), null("1.0.0"))
+		wantError(t, err, "does not match its checksum")
+	}
 }
 
 func TestMicromambaGetsNoSecretAndDiesWithUs(t *testing.T) {

@@ -12,6 +12,8 @@ import (
 // errUnreachable marks a failure that another source might not have.
 var errUnreachable = errors.New("the source cannot be reached")
 
+var errChecksum = errors.New("the download does not match its checksum")
+
 const errDiskFull = syscall.ENOSPC
 
 // isDiskFull reports whether another program's log tells of errDiskFull.

@@ -45,7 +45,7 @@ func (s releaseSite) fetch(ctx context.Context, _ Product, o offer, dir string) 
 	}
 	path, err := exact.Install(ctx)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Op == "chmod" {
-		return errors.New("the download was cut short, or does not match its signed checksum")
+		return errors.New("the download was cut short, or does not match its checksum")
 	} else if err != nil {
 		return err
 	}

@@ -111,7 +111,7 @@ func failureOf(exit error, stdout []byte, log string) error {
 		message = strings.TrimSpace(message)
 		switch {
 		case strings.Contains(message, "SHA256 doesn't match"):
-			return errors.New("the download does not match its checksum")
+			return errChecksum
 		case strings.HasPrefix(message, "Download error"), strings.HasPrefix(message, "Transfer finalized"):
 			return fmt.Errorf("%w (%s)", errUnreachable, message)
 		default:

@@ -109,12 +109,12 @@ func TestTamperingIsRefused(t *testing.T) {
 		tamper  func(*site)
 		want    string
 	}{
-		"provider's archive":   {null("1.0.0"), func(s *site) { s.put(nullArchive("1.0.0"), evil) }, "signed checksum"},
+		"provider's archive":   {null("1.0.0"), func(s *site) { s.put(nullArchive("1.0.0"), evil) }, "match its checksum"},
 		"provider's checksums": {null("1.0.0"), func(s *site) { s.put(sums, []byte("other")) }, "signature"},
 		"provider's signature": {null("1.0.0"), func(s *site) { s.put(sums+".sig", nil) }, "signature"},
 		"checksum not signed": {null("1.0.0"), func(s *site) {
 			s.putSigned("/files/unrelated.zip", sums, evil)
-		}, "signed checksum"},
+		}, "match its checksum"},
 		"provider by another key": {null("1.0.0"), func(s *site) {
 			s.signer = newSigner(0)
 			s.publishNull("1.0.0", []byte("evil"))
@@ -130,7 +130,7 @@ func TestTamperingIsRefused(t *testing.T) {
 			s.publishNull("1.0.0", []byte("evil"))
 			s.put(sums+".sig", signature)
 		}, "revoked"},
-		"CLI's archive":   {terraform, func(s *site) { s.put(terraformArchive, zipOf("terraform", []byte("evil"))) }, "signed checksum"},
+		"CLI's archive":   {terraform, func(s *site) { s.put(terraformArchive, zipOf("terraform", []byte("evil"))) }, "match its checksum"},
 		"CLI's checksums": {terraform, func(s *site) { s.put(terraformSums, []byte("other")) }, "signature"},
 		"CLI by another key": {terraform, func(s *site) {
 			s.signer = newSigner(0)

@@ -11,8 +11,6 @@ import (
 	pgperrors "github.com/ProtonMail/go-crypto/openpgp/errors"
 )
 
-var errChecksum = errors.New("the download does not match its signed checksum")
-
 // checkSignature verifies a detached signature against armoured keys. Like
 // Terraform it accepts a key that has expired since, because old releases are
 // never signed again. It refuses a revoked one.

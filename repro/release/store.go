@@ -146,7 +146,7 @@ func (s *Store) Get(ctx context.Context, r Release) (*Binary, error) {
 			return err
 		}
 		defer s.cache.trim()
-		return s.announce(Download{Name: r.String(), Size: wanted.Size}, func() error {
+		return announce(s.options.Progress, Download{Name: r.String(), Size: wanted.Size}, func() error {
 			if err := s.sourceOf(r.Product).fetch(ctx, r.Product, wanted, dir); err != nil {
 				return err
 			}
@@ -174,13 +174,13 @@ func (s *Store) offerOf(ctx context.Context, r Release) (offer, error) {
 }
 
 // announce reports the start and the end of a download.
-func (s *Store) announce(d Download, download func() error) error {
-	if s.options.Progress == nil {
+func announce(progress func(Download), d Download, download func() error) error {
+	if progress == nil {
 		return download()
 	}
-	s.options.Progress(d)
+	progress(d)
 	d.Done, d.Err = true, download()
-	s.options.Progress(d)
+	progress(d)
 	return d.Err
 }
 

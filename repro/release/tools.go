@@ -2,7 +2,6 @@ package release
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -50,24 +49,30 @@ func (s *Store) Moto(ctx context.Context) (prefix string, err error) {
 }
 
 func (s *Store) prefixOf(ctx context.Context, t tool) (string, error) {
-	name := t.name + "_" + t.version
-	prefix := filepath.Join(s.options.Tools, name)
-	isInstalled := func() bool {
-		_, ok := readReceipt(prefix)
-		return ok
-	}
-	err := s.cache.ensure(ctx, name, isInstalled, func(ctx context.Context, dir string) error {
-		return s.announce(Download{Name: t.name + " " + t.version}, func() error {
-			if err := t.install(ctx, micromamba{s.cache}, dir, prefix); err != nil {
-				return errors.Join(err, os.RemoveAll(prefix))
-			}
-			return writeReceipt(prefix, sizeOf(prefix))
-		})
-	})
+	prefix, err := t.ensure(ctx, s.cache, s.options.Tools, s.options.Progress)
 	if err != nil {
 		return "", s.explain(ctx, "install "+t.name, err)
 	}
 	return prefix, nil
+}
+
+// ensure returns the tool's prefix below a folder, and installs it if need be.
+func (t tool) ensure(ctx context.Context, c *cache, folder string, progress func(Download)) (string, error) {
+	name := t.name + "_" + t.version
+	prefix := filepath.Join(folder, name)
+	isInstalled := func() bool {
+		_, ok := readReceipt(prefix)
+		return ok
+	}
+	return prefix, c.ensure(ctx, name, isInstalled, func(ctx context.Context, dir string) error {
+		return announce(progress, Download{Name: t.name + " " + t.version}, func() error {
+			if err := t.install(ctx, micromamba{c}, dir, prefix); err != nil {
+				_ = os.RemoveAll(prefix)
+				return err
+			}
+			return writeReceipt(prefix, sizeOf(prefix))
+		})
+	})
 }
 
 // install builds in place, because conda writes the prefix into its files.
