@@ -40,13 +40,13 @@ type configuration struct {
 	folder fs.FS
 	files  templates.Files
 	size   int
-	// code is the text of the Terraform files.
-	code strings.Builder
+	// named holds all that lies between quotes and slashes in the Terraform files.
+	named map[string]bool
 }
 
 // readConfiguration reads a folder, or a single Terraform file.
 func readConfiguration(path string) (templates.Files, error) {
-	c := &configuration{files: templates.Files{}}
+	c := &configuration{files: templates.Files{}, named: map[string]bool{}}
 	read := c.readFile
 	if isFolder(path) {
 		read = c.readFolder
@@ -54,7 +54,7 @@ func readConfiguration(path string) (templates.Files, error) {
 	if err := read(path); err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(c.code.String()) == "" {
+	if len(c.named) == 0 {
 		return nil, usagef("%s holds no Terraform code", path)
 	}
 	return c.files, nil
@@ -93,17 +93,7 @@ func (c *configuration) readFolder(dir string) error {
 
 func (c *configuration) needs(entry fs.DirEntry) bool {
 	name := entry.Name()
-	return !isPrivate(name) && (isLoadedByTerraform(name) || c.names(name))
-}
-
-// names reports whether the code has name as a whole part of a quoted path.
-func (c *configuration) names(name string) bool {
-	for _, part := range []string{`"` + name + `"`, `"` + name + `/`, `/` + name + `"`, `/` + name + `/`} {
-		if strings.Contains(c.code.String(), part) {
-			return true
-		}
-	}
-	return false
+	return !isPrivate(name) && (isLoadedByTerraform(name) || c.named[name])
 }
 
 func (c *configuration) add(path string, entry fs.DirEntry, err error) error {
@@ -145,7 +135,9 @@ func (c *configuration) read(path string) error {
 	}
 	c.files[path] = text
 	if isTerraformFile(path) {
-		c.code.WriteString(text)
+		for part := range strings.FieldsFuncSeq(strings.TrimSpace(text), func(r rune) bool { return strings.ContainsRune(`"/\`, r) }) {
+			c.named[part] = true
+		}
 	}
 	return nil
 }

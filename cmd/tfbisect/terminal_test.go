@@ -1,0 +1,97 @@
+package main
+
+import (
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tfbisect/tfbisect/bot/triage"
+	"github.com/tfbisect/tfbisect/repro/release"
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+// findingsWith has text in every place that a stranger can reach.
+func findingsWith(text string) templates.Findings {
+	return templates.Findings{
+		Facts:      templates.Facts{Title: text},
+		Verdict:    templates.Regression,
+		Reason:     text,
+		Missing:    []string{text},
+		Notes:      []string{text},
+		Boundaries: templates.Boundaries{LastGood: "3.19.0", FirstBad: "3.20.0"},
+		Failure:    &templates.Failure{Command: "plan", Address: text, Message: text, Frame: text},
+		Edits:      []templates.Edit{{Subject: text, Change: text}},
+		Repro:      &templates.Repro{Minimal: templates.Files{text: text}},
+		Evidence:   &templates.Evidence{Changelog: []templates.ChangelogEntry{{Text: text}}, CallsAdded: []string{text}},
+		Upstream:   &templates.SchemaFault{Cause: text, Excerpt: text, Workaround: text},
+		Probes: []templates.Probe{
+			{Version: "3.0.0", Outcome: templates.Untestable, Reason: text},
+			{Version: "3.19.0", Outcome: templates.Good},
+			{Version: "3.20.0", Outcome: templates.Bad},
+		},
+	}
+}
+
+func FuzzStrangersTextCannotSteerTheTerminal(f *testing.F) {
+	for _, seed := range []string{"\x1b]0;title\a\x1b[2J", "a\rRegression in 9.9.9", "\u009b31m\x9b", "\u202egnp.exe", "a\b\b\x7f\x00"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var out strings.Builder
+		findings := findingsWith(text)
+		for _, width := range []int{0, 5, 80} {
+			showFindings(screen{Writer: &out, width: width}, findings)
+		}
+		p := startProgress(screen{Writer: &out})
+		p.onEvent(triage.Event{Status: text})
+		p.onEvent(triage.Event{Probe: &findings.Probes[0]})
+		if strings.ContainsFunc(out.String(), func(r rune) bool { return r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
+			t.Errorf("got %q", out.String())
+		}
+	})
+}
+
+func TestVerdictFitsTheTerminal(t *testing.T) {
+	findings := findingsWith("short")
+	findings.Reason = strings.Repeat("a reason with --a-flag ", 10)
+	var out strings.Builder
+	showFindings(screen{Writer: &out, width: 40, colour: true}, findings)
+	text := ansi.Strip(out.String())
+	for line := range strings.Lines(text) {
+		if ansi.StringWidth(line) > 40 {
+			t.Errorf("%q is too wide", line)
+		}
+	}
+	const strip = "  3.0.0   3.19.0   3.20.0\n   ⚪       ✅       ❌\n"
+	if strings.Count(text, "--a-flag") != 10 || !strings.Contains(text, strip) {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestLiveLineShowsWhatIsUnderWay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var out strings.Builder
+		p := startProgress(screen{Writer: &out, width: 100})
+		p.onDownload(release.Download{Name: "hashicorp/aws 3.19.0"})
+		p.onDownload(release.Download{Name: "hashicorp/aws 3.21.0"})
+		p.onDownload(release.Download{Name: "hashicorp/aws 3.19.0", Done: true})
+		p.onEvent(triage.Event{Started: "3.19.0", Left: 9})
+		p.onEvent(triage.Event{Started: "3.20.0", Left: 9})
+		p.onEvent(triage.Event{Probe: &templates.Probe{Version: "3.20.0", Outcome: templates.Bad, Stage: "plan", Seconds: 2}, Left: 4})
+		time.Sleep(time.Second)
+		p.stop()
+
+		for _, want := range []string{"3.20.0   bad        plan in 2.0s\n", "0s · 4 releases left · running 3.19.0 · downloading aws 3.21.0"} {
+			if !strings.Contains(out.String(), want) {
+				t.Errorf("%q lacks %q", out.String(), want)
+			}
+		}
+		if !strings.HasSuffix(out.String(), "\r"+ansi.EraseLineRight) {
+			t.Error("the live line was left on the screen")
+		}
+	})
+}
