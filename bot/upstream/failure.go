@@ -21,6 +21,9 @@ type failure struct {
 	message string
 }
 
+// maxMessage is in bytes, and several times what a service writes.
+const maxMessage = 4000
+
 var (
 	operation   = pattern.New(`\b(Create|Get|Update|Delete|List)Resources?\b|(?i:support (?:the )?(create|read|update|delete|list) (?:action|operation|handler))`)
 	fromService = pattern.New(`(?:StatusMessage:|\w+Exception:|api error \w+:) *(.*)`)
@@ -44,6 +47,7 @@ func failureOf(d output.Diagnostic) failure {
 	} else if f.handler != "" {
 		f.message = f.text[strings.LastIndex(f.text, "Resource operation")+1:]
 	}
+	f.message = f.message[:min(len(f.message), maxMessage)]
 	return f
 }
 

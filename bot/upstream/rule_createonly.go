@@ -38,15 +38,18 @@ func needlessReplacement(e *evidence) (found []finding) {
 
 // wasEdited tells the user's edit from a value that AWS rewrote or a default filled in.
 func (e *evidence) wasEdited(p plan, c change) bool {
-	if c.shuffled || c.node.New != "" && e.config.sets(c.property) == no {
+	if c.shuffled || e.says.recurs || c.node.New != "" && e.config.sets(c.property) == no {
 		return false
 	}
 	if e.says.edits(c.property) {
 		return true
 	}
+	// Failing the author's word, it is the only change and has no other explanation.
 	alone := !slices.ContainsFunc(p.changes, func(other change) bool { return other.property.Path[0] != c.property.Path[0] })
-	return alone && e.says.editsAnything() && !e.says.any(recurring) && !e.says.any(unchanged) &&
-		!slices.ContainsFunc(e.schema.Root().Children(), func(other cfn.Property) bool { return e.config.sets(other) == yes && e.says.edits(other) })
+	editsOther := slices.ContainsFunc(e.schema.Root().Children(), func(other cfn.Property) bool {
+		return e.config.sets(other) == yes && e.says.edits(other)
+	})
+	return alone && !editsOther && e.says.editsAnything() && !e.says.any(unchanged) && !e.says.any(adopting)
 }
 
 var notUpdatable = pattern.New(`(?i)create-?only|(?:can ?not|can't|may not) be (?:updated|changed|modified)|not updatable|immutable`)

@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ const telling = 8
 // refusedDefault finds a default that the service refuses, when the user never set the property.
 func refusedDefault(e *evidence) (found []finding) {
 	for _, failure := range e.failures {
-		if failure.message == "" || notUpdatable.In(failure.message) || demanding.In(failure.message) && !forbidding.In(failure.message) {
+		if failure.message == "" || notUpdatable.In(failure.message) || isDemand(failure.message) && !forbidding.In(failure.message) {
 			continue
 		}
 		properties := e.reachable()
@@ -54,7 +55,9 @@ func refusedDefault(e *evidence) (found []finding) {
 }
 
 var (
-	demanding  = pattern.New(`(?i)must not be (?:null|empty|blank)|can ?not be (?:null|empty|blank)|\brequire[sd]\b|\bmissing\b|\bmandatory\b|must (?:be (?:provided|specified|set|present|supplied|given)|provide|specify|supply|include|contain the)|(?:was|is) not (?:provided|specified)`)
+	// A demand follows the name of what it asks for, or leads to it.
+	demandAfter  = pattern.New(`(?i)(?:must not|can ?not) be (?:null|empty|blank)|\b(?:is|are) (?:a )?(?:required|missing|mandatory)|must be (?:provided|specified|set|present|supplied|given)|(?:was|is) not (?:provided|specified)`)
+	demandBefore = pattern.New(`(?i)\b(?:missing|requires|required (?:key|field|parameter|property)|must (?:provide|specify|supply|include|contain))\b`)
 	forbidding = pattern.New(`(?i)\b(?:when|if|other than|to (?:use|set|specify|enable))\b`)
 	// A schema's list of required properties cannot say "only when" or "one of these".
 	conditional = pattern.New(`(?i)\b(?:when|if|unless|either|or|one of|together|along with|in order to|to use|subschemas?|for (?:\w+ ){0,2}(?:engine|type|mode)s?)\b`)
@@ -64,7 +67,7 @@ var (
 // undeclaredRequirement finds a property that the service demands and the schema leaves optional.
 func undeclaredRequirement(e *evidence) (found []finding) {
 	for _, failure := range e.failures {
-		if !demanding.In(failure.message) {
+		if !isDemand(failure.message) {
 			continue
 		}
 		for _, p := range mostDiscussed(e.says, namedIn(failure.message, e.reachable()), func(p cfn.Property) cfn.Property { return p }) {
@@ -93,10 +96,22 @@ func undeclaredRequirement(e *evidence) (found []finding) {
 	return found
 }
 
-// demands reports whether the name of p stands close to the words of a demand.
+// fillers may stand between a demand and the name of what is demanded.
+var fillers = strings.Fields(`a an the request is are was value values for of at parameter parameters field property attribute key argument
+	required failed to satisfy constraint member`)
+
+// demands reports whether the name of p stands right beside the words of a demand.
 func demands(message string, p cfn.Property) bool {
-	const before, after = 70, 40
-	return slices.ContainsFunc(demanding.Locate(message), func(m []int) bool {
-		return spells(words(message[max(0, m[0]-before-len(p.Name())):min(len(message), m[1]+after+len(p.Name()))]), p.Name())
+	const reach = 200
+	gist := func(text string) string {
+		return strings.Join(slices.DeleteFunc(words(text), func(word string) bool { return slices.Contains(fillers, word) }), "")
+	}
+	name := cmp.Or(gist(p.Name()), "\x00") // A name of nothing but fillers cannot be told from them.
+	return slices.ContainsFunc(demandAfter.Locate(message), func(m []int) bool {
+		return strings.HasSuffix(gist(message[max(0, m[0]-reach):m[0]]), name)
+	}) || slices.ContainsFunc(demandBefore.Locate(message), func(m []int) bool {
+		return strings.HasPrefix(gist(message[m[1]:min(len(message), m[1]+reach)]), name)
 	})
 }
+
+func isDemand(message string) bool { return demandAfter.In(message) || demandBefore.In(message) }

@@ -16,7 +16,8 @@ import (
 )
 
 // refusedValue finds a value that an enum, a pattern or a limit refuses, and
-// that the report says AWS allows.
+// that AWS allows. Where the report does not say so, only a later schema that
+// widens the keyword does: AWS also drops keywords that still hold.
 func refusedValue(e *evidence) (found []finding) {
 	for _, failure := range e.failures {
 		r, ok := refusalOf(failure)
@@ -44,7 +45,11 @@ func refusedValue(e *evidence) (found []finding) {
 			continue
 		}
 		f.property, f.proof = p, min(f.proof, e.says.awsAllows())
-		f.cause += " The report says that AWS allows it."
+		if f.proof == shown {
+			f.cause += " The report says that AWS allows it."
+		} else {
+			f.cause += " AWS has since widened it to allow that."
+		}
 		f.doubt = unproven("its `%s` refuses the value of `%s`, and the report does not show that AWS allows that value", f.keyword, p)
 		found = append(found, f)
 	}
@@ -79,8 +84,9 @@ func outsideEnum(p cfn.Property, value string) finding {
 		persists: func(_ *cfn.Schema, later cfn.Property) bool {
 			return len(later.Enum) > 0 && !slices.Contains(enumOf(later), value)
 		},
-		cause:   fmt.Sprintf("The `enum` of `%s` lacks `%s`.", p, value),
-		request: fmt.Sprintf("Add `%s` to the `enum`.", value),
+		confirms: func(later cfn.Property) bool { return len(later.Enum) > 0 },
+		cause:    fmt.Sprintf("The `enum` of `%s` lacks `%s`.", p, value),
+		request:  fmt.Sprintf("Add `%s` to the `enum`.", value),
 	}
 	if slices.ContainsFunc(enumOf(p), func(member string) bool { return isTypoOf(value, member) }) {
 		f.proof = suggested
@@ -107,8 +113,9 @@ func outsidePattern(p cfn.Property, value string) finding {
 			re, err := regexp.Compile(later.Pattern)
 			return err == nil && !re.MatchString(value)
 		},
-		cause:   fmt.Sprintf("The `pattern` of `%s` refuses `%s`.", p, shorten(value)),
-		request: "Widen the `pattern` to what the service accepts.",
+		confirms: func(later cfn.Property) bool { return later.Pattern != "" },
+		cause:    fmt.Sprintf("The `pattern` of `%s` refuses `%s`.", p, shorten(value)),
+		request:  "Widen the `pattern` to what the service accepts.",
 	}
 	if strings.TrimSpace(value) != value || placeholder.In(value) {
 		f.proof = suggested
@@ -174,6 +181,7 @@ func outsideLimits(e *evidence, p cfn.Property, r refusal) finding {
 		return finding{
 			proof: proof, keyword: keyword, excerpt: p.Excerpt(""),
 			persists: func(_ *cfn.Schema, later cfn.Property) bool { return breaks(limit.of(later)[end]) },
+			confirms: func(later cfn.Property) bool { return limit.of(later)[end] != nil },
 			cause:    fmt.Sprintf("The `%s` of `%s` is %s, which refuses %s%s.", keyword, p, plain(*bound), plain(got), limit.unit),
 			request:  fmt.Sprintf("Set `%s` to the service's own limit.", keyword),
 		}

@@ -13,7 +13,7 @@ const writeOnly = "writeOnlyProperties"
 
 var (
 	reading     = pattern.New(`\b(?:api|aws|cloud ?control|service|read|get-?resource|get-[\w-]+|describe[\w-]*|response|cli)\b`)
-	returning   = pattern.New(`\b(?:returns?|returned|includes?|included|contains?|reports?|shows?|prints?|echo(?:es|ed)?|gives? (?:\w+ )?back|reads? (?:\w+ )?back)\b`)
+	returning   = pattern.New(`\b(?:returns?|returned|echo(?:es|ed)?|(?:gives?|reads?) (?:\w+ )?back)\b|\b(?:get-?resource|get-[\w-]+|describe[\w-]*|response|output)\b.{0,40}\b(?:includes|contains|shows|prints|has)\b`)
 	withholding = pattern.New(`\b(?:(?:not|never) (?:\w+ ){0,2}(?:return|includ|contain|report|echo|read back|come back|give)|omits?|omitted|leaves? (?:\S+ )?out|missing from|absent from|has no\b)`)
 	unnoticed   = pattern.New(`\bimport|\b(?:not|never|no) (?:\w+ ){0,2}(?:detect|notic|drift|refresh|pick)|\b(?:null|empty|missing) in (?:the )?state|data source`)
 )

@@ -46,6 +46,8 @@ type finding struct {
 	excerpt  cfn.Excerpt
 	// persists reports whether a later schema, with its version of the property, has the fault.
 	persists func(*cfn.Schema, cfn.Property) bool
+	// confirms, if set, says whether a later property that lacks a suggested fault also bears it out.
+	confirms func(cfn.Property) bool
 
 	// cause and workaround are for the reporter, and request is for AWS.
 	cause, workaround, request string
@@ -73,7 +75,7 @@ func (f finding) outcomeIn(later *cfn.Schema) bisect.Outcome {
 	switch {
 	case !ok:
 		return bisect.Untestable // A property that is gone is not mended.
-	case f.persists(later, property):
+	case f.persists(later, property), f.proof == suggested && f.confirms != nil && !f.confirms(property):
 		return bisect.Bad
 	default:
 		return bisect.Good

@@ -1,0 +1,88 @@
+package upstream
+
+import (
+	"strings"
+
+	"github.com/tfbisect/tfbisect/repro/pattern"
+)
+
+// How people put things. Each pattern is tried on one clause, in lower case.
+
+// phrases matches any of its alternatives as whole words.
+func phrases(alternatives ...string) *pattern.Pattern {
+	return pattern.New(`\b(?:` + strings.Join(alternatives, "|") + `)\b`)
+}
+
+// The grammar of a clause.
+var (
+	clauseBreak = pattern.New(`[.!;]\s|\s[-–—]+\s|,? \b(?:but|yet|while|whereas|although|though|however|because|since)\b|, (?:as|so)\b`)
+	contraction = pattern.New(`(?:n['’]t|\bcannot)\b`)
+	hedge       = pattern.New(`\?|\b(?:if|whether|unless|assumed?|guess|thought|hope|wonder|maybe|perhaps|probably|presumably)\b`)
+	// A verb is void when one of these comes just before it.
+	voiding = pattern.New(`\b(?:not|never|no|nor|neither|nothing|none|nobody|without|should|would|must|ought to|expect(?:ed)?)\b(?: [\w']+){0,3} $`)
+)
+
+// What AWS allows.
+var (
+	// The provider and its schema are no authority on what AWS does.
+	theProvider = phrases(`(?:aws )?cloud ?control (?:api )?provider`, `(?:(?:aws|cloudformation|cfn|resource|upstream) )+schemas?`, `awscc\w*`)
+	theTool     = phrases(`provider|terraform|validator|validation|plan`)
+
+	authority = phrases(
+		`aws|amazon|console|portal|ui|cli|api|sdk|boto3?|cdk|cloudformation|cfn|aws_\w+`,
+		`docs?|documentation|documents|documented|guide|reference|quotas?|release notes|announce\w+|blog`,
+		`service (?:itself|allows|accepts|permits|supports|takes)`,
+		`(?:create|update|put)[a-z]{4,}`, // The name of an API call.
+	)
+	allowing = phrases(
+		`allow(?:s|ed|ing)?|accept(?:s|ed)?|permit(?:s|ted)?|support(?:s|ed)?|lets?|offers?|takes?|took|saves?|saved|handles`,
+		`work(?:s|ed|ing)?|succe\w+|(?:goes|went) (?:in|through)|creates|edits|updates`,
+		`lists?|listed|says?|states?|gives?|mentions?|includes?|documents|documented|according to|per|up to`,
+		`valid|legal|fine|happy|happily|ok|okay|possible|able|can|could|may|raised|increased|added`,
+		`generate[sd]|issued|hands out|(?:arn|id|value|name)\b.{0,30}\b(?:shows|shown|returns|returned|gave)|shows (?:\w+ ){0,3}(?:arn|id|value|limit|maximum|option)`,
+		`(?:i|we) (?:\w+ )?(?:created|made|added|attached|set|changed|have \d+)`,
+		`(?:created|made|set|done|attached) (?:\w+ ){0,2}(?:in|with|through|via|from|using) (?:the )?(?:aws )?(?:console|cli|api|sdk|cloudformation)`,
+		`no (?:such )?(?:problem|issue|trouble|limit|restriction|interruption)s?`,
+		`without (?:any )?(?:problem|issue|error|complain|trouble|replac|recreat)\w*`,
+		`(?:limit|maximum|max|quota)\b.{0,60}\b(?:is|of|as)`,
+	)
+	refusing = phrases(
+		`rejects?|rejected|refuses?|refused|fails?|failed|denie[sd]|errors?|immutable|same (?:error|limit|restriction)`,
+		`not (?:be |let me )?(?:allow|accept|permit|support|possible|valid|work|chang|edit|updat|modif)\w*`,
+		`only (?:allow|accept|permit|support)\w*|(?:says?|states?|lists?|allows?|accepts?) (?:that )?only`,
+	)
+	granting = phrases(`also|too|either|as well|same (?:error|limit|restriction|message|way)|know|understand|aware|reali[sz]e|indeed`)
+)
+
+// What the author did.
+var (
+	editing = pattern.New(`(?:^|\b(?:i|we|you|then|and|after|when|on|by|to|now|just) )(?:have |had |only |just |tried |first )*` +
+		`(?:chang|edit|updat|modif|add|remov|renam|bump|switch|toggl|flipp?|increas|decreas|rais|lower|rotat|enabl|disabl|turn|retagg?|` +
+		`swapp?|re-?order|rearrang|sort|revers|mov|putt?|point)(?:e|ed|ing|y|ied|ying)?\b` +
+		`|\b(?:a|any|every|each) (?:\w+ )?(?:change|edit|update) (?:to|of|in)\b`)
+	endOfObject = pattern.New(`(?:,|\b(?:fail|forc|caus|trigger|replac|recreat|destroy|result|lead|without|leav|keep|would|will|is|does)\w*).*`)
+	beingEdited = pattern.New(`\b(?:when|whenever|after|once|if|time) (.{1,60}) (?:is|are|was|were|gets?) (?:changed|edited|modified|added|removed)\b`)
+	byTheTool   = phrases(`(?:terraform|plan|provider|it) (?:\w+ ){0,2}(?:wants|tries|proposes|plans|attempts|keeps|is going)`)
+	leavingOut  = phrases(`(?:never|not) (?:\w+ )?(?:set|specif|configur|pass|provid|defin)\w*`, `omit\w*|le(?:ave|aving|ft) (?:\S+ )?out|nowhere in|without (?:set|specif)\w*`)
+	adopting    = phrases(`import\w*|upgrad\w+|outside|out of band`)
+)
+
+// What the plans do.
+var (
+	recurring = phrases(
+		`(?:every|each|subsequent|later|following|further|repeated|successive|consecutive) (?:single |new |.?terraform )*(?:plan|apply|applie|run|time|deploy|refresh)\w*`,
+		`always|forever|perpetual\w*|perma-?diff|permanent\w*|persistent\w*|constant(?:ly)?|endless\w*|continu(?:ous|al)\w*|flap\w*`,
+		`keeps? (?:on )?\w+ing|over and over|again and again|no matter how|(?:comes?|is|are) (?:right |straight )?back|reappear\w*`,
+		`(?:never|not) (?:\w+ ){0,2}(?:settl|converg|clean|empty|stabil|stable|go(?:es)? away|idempotent|ends)\w*`,
+		`appl\w+ (?:\w+ ){0,2}(?:does not help|changes nothing|has no effect|makes no difference)`,
+	)
+	unchanged = phrases(
+		`drift\w*|no changes?|unchanged|untouched|same (?:config\w*|files|code)`,
+		`(?:without|not|no|never) (?:\w+ ){0,2}(?:chang|edit|touch|modif)\w*|nothing (?:\w+ ){0,2}(?:chang\w+|edit\w+|to do)`,
+		`(?:plan|apply)\W* again|(?:second|next|another) .?(?:terraform )?(?:plan|apply|run)|(?:empty|clean) plan|plan (?:is|be) (?:empty|clean)`,
+	)
+	settling = phrases(
+		`(?:after|once) (?:\w+ ){0,3}appl\w+.{0,40}\b(?:was|came back|comes back) (?:clean|empty|gone|stable)`,
+		`goes away|went away|settles|disappears|only (?:happens )?once|one-(?:off|time)`,
+	)
+)
