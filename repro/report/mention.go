@@ -1,0 +1,264 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tfbisect/tfbisect/repro/output"
+	"github.com/tfbisect/tfbisect/repro/pattern"
+)
+
+// A release is a version number.
+type release struct{ major, minor, patch int }
+
+func (r release) String() string { return fmt.Sprintf("%d.%d.%d", r.major, r.minor, r.patch) }
+
+func (r release) compare(other release) int {
+	return cmp.Or(r.major-other.major, r.minor-other.minor, r.patch-other.patch)
+}
+
+// An owner is what a version number is the version of.
+type owner int
+
+const (
+	unowned owner = iota
+	cli
+	tofu
+	aProvider
+	foreign // An engine, a runtime, a module.
+)
+
+// An origin is where a mention was found. The later ones are better evidence of what ran.
+type origin int
+
+const (
+	fromProse origin = iota
+	fromPin
+	fromLog
+	fromField
+)
+
+// A mention is a version number in an issue.
+type mention struct {
+	release
+	owner owner
+	// provider and namespace are set as far as the text names them.
+	provider, namespace string
+	origin              origin
+	stance              stance
+	// isPartial is set for two parts, isBound after "~>" and the like, and
+	// isDoubtful after a word that may be the name of another product.
+	isPartial, isBound, isDoubtful bool
+	// start and end are offsets in its sentence.
+	start, end int
+}
+
+var (
+	number = pattern.New(`(\d{1,3})\.(\d{1,3})(?:\.(\d{1,3}))?`)
+	// After these, a number is part of something else.
+	notAVersion = pattern.New(`^(?:[a-z0-9%/]|\.[\dx*]|-(?:gke|eks|preview)|\.\w+_| ?(?:[kmgt]i?b|ms|sec(?:ond)?s?|min(?:ute)?s?|hours?|days?|times|v?cpus?|acus?|percent)\b)`)
+	bound       = pattern.New(`(?:~>?|>=?|<=?|!=|\^|≥) *"?v?$`)
+	arrow       = pattern.New(`(?:->|=>|→) *v?$`)
+
+	// How Terraform and its logs name a provider before its version.
+	providerAddress = pattern.New("(?:terraform-provider-([a-z0-9-]+?)|provider\\.([a-z0-9-]+)|([\\w-]+)/([a-z0-9-]+))[\\s\"`\\]:=@_(*-]*(?:versions? ?(?:matching \"|: )?)?(?:v\\.?)?$")
+	wordBefore      = pattern.New(`[a-z][a-z0-9_-]*|[,;]`)
+	ownerAfter      = pattern.New("^`? (?:of )?(?:the )?(?:terraform[ -])?(?:([a-z-]+) )?provider\\b([^:]|$)|^`? of (?:the )?([a-z]+)")
+	outOfDate       = pattern.New(`out of date|you can update by|latest version\s*$|^is \d`)
+)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	// These stand between a product and its version.
+	fillers = wordSet(`v ver version versions release releases is was at from to upgrade upgraded update updated currently now latest the plugin hashicorp pinned`)
+	// After these, a number is the version of whatever the issue is about.
+	functionWords = wordSet(`, ; a after also and apparently are as assume back be because before believe between both broke broken but by downgrade downgrading downgraded ` +
+		`bug bump bumped bumping for good bad guess had has have if in including installed into it like locked maybe moved moving of on only or our my pin pinning ` +
+		`probably ran regression reverted reverting run running runs seems since so still suspect switch switched switching tested than that then think though through till ` +
+		`tried under until up upgrading updating us use used uses using vs we what when whereas while with went works working worked fails failing fine ok known last ` +
+		`going go we're i'm am re m e g i older newer previous earlier affected`)
+	ownerWords = map[string]owner{"terraform": cli, "tf": cli, "core": cli, "cli": cli, "opentofu": tofu, "tofu": tofu}
+	products   = wordSet(`activemq airflow alpine android api aurora boto3 botocore cdk cdktf chart chrome centos cluster database db debian docker documentdb dotnet ` +
+		`elasticsearch emr engine engine_version eks aks gke flink glue go golang image java k8s kafka kernel kubectl kubernetes macos mariadb memcached module mongodb mysql neptune net node nodejs ` +
+		`opensearch oracle os osx php platform postgres postgresql powershell pulumi python rabbitmq redis ruby runtime sdk server spark terragrunt tls ubuntu valkey windows ` +
+		`addon add-on agent atlantis cni coredns helm istio`)
+	providerWords = map[string]string{"aws": "aws", "awscc": "awscc", "control": "awscc", "cc": "awscc", "azurerm": "azurerm", "azure": "azurerm", "azuread": "azuread",
+		"google": "google", "gcp": "google", "google-beta": "google-beta", "beta": "google-beta"}
+)
+
+// mentions finds every version number, and says whose it is and what is claimed about it.
+func (d *document) mentions() []mention {
+	var all []mention
+	label := map[section]string{}
+	read := func(in section, text string, isPaste bool) {
+		found := mentionsIn(text)
+		if len(found) == 0 && (strings.HasSuffix(text, ":") || strings.HasPrefix(text, "#")) {
+			label[in] = text
+		}
+		if len(found) > 0 && (!isPaste || in.holdsVersions()) {
+			readStances(found, text, in, label[in])
+		}
+		for _, m := range found {
+			if m.place(in, text, isPaste) {
+				all = append(all, m)
+			}
+		}
+		if len(found) == 0 && !in.holdsVersions() && !strings.HasSuffix(text, ":") {
+			label[in] = ""
+		}
+	}
+	for _, s := range d.sentences {
+		if s.isHeading && !number.In(s.lower) {
+			label[s.section] = s.lower
+		} else {
+			read(s.section, url.Replace(s.lower, ""), false)
+		}
+	}
+	for _, p := range d.pastes {
+		label[p.section] = p.lead
+		first := len(all)
+		for line := range strings.Lines(pattern.Lower(output.Clean(p.text))) {
+			if line = strings.TrimSpace(line); p.section.holdsVersions() || namesRelease.In(line) {
+				read(p.section, line[:min(len(line), maxSentence)], true)
+			}
+		}
+		if !p.section.holdsVersions() && !number.In(p.lead) && stanceOf(p.lead) == good {
+			for i := first; i < len(all); i++ {
+				all[i].stance = good
+			}
+		}
+	}
+	return append(all, d.pins()...)
+}
+
+// namesRelease matches the lines of output that say what is running.
+var namesRelease = pattern.New(`^(?:terraform|opentofu|tofu)[ :]+(?:version:? )?v?\d|terraform-provider-[\w-]+[_/ ]v?\d|provider[ .]\S+:? v?\d|^- (?:install|using|downloading)|^(?:aws|awscc|azurerm|google|provider)\b`)
+
+// place settles what the section adds to a mention, and reports whether it counts.
+func (m *mention) place(in section, text string, isPaste bool) bool {
+	switch {
+	case outOfDate.In(text) || in == inReferences && m.owner != aProvider:
+		return false
+	case in.holdsVersions():
+		m.origin = fromField
+	case isPaste || listing.In(text):
+		m.origin = fromLog
+		return m.owner != unowned
+	}
+	if m.owner == unowned && in == inCLIVersion && m.major <= 1 {
+		m.owner = cli
+	} else if m.owner == unowned && in == inProviderVersion {
+		m.owner = aProvider
+	}
+	return true
+}
+
+var listing = pattern.New(`^provider[ .]\S+ v\d|^terraform v[\d.]+(?: on \w+)?$|^install(?:ed|ing) \w+/`)
+
+// mentionsIn finds the version numbers of one sentence in lower case.
+func mentionsIn(text string) []mention {
+	var found []mention
+	for _, at := range number.Locate(text) {
+		const context = 80
+		before, after := text[max(0, at[0]-context):at[0]], text[at[1]:min(len(text), at[1]+context)]
+		if notAVersion.In(after) && !strings.HasPrefix(after, "/ ") && !userAgent.In(before) && !bareSlash.In(after) || isGlued(before) {
+			continue
+		}
+		part := func(i int) int {
+			n, _ := strconv.Atoi(text[max(at[2*i], 0):max(at[2*i+1], 0)]) // A missing patch is 0.
+			return n
+		}
+		m := mention{release: release{part(1), part(2), part(3)}, isPartial: at[6] < 0, start: at[0], end: at[1]}
+		m.isBound = bound.In(before) && !arrow.In(before)
+		if len(found) > 0 {
+			before = text[max(found[len(found)-1].end, at[0]-context):at[0]]
+		}
+		m.findOwner(before, after)
+		// In "Terraform 1.5.7 works and 1.6.0 fails", both are Terraform's.
+		if len(found) > 0 && m.owner == unowned {
+			if last := found[len(found)-1]; last.owner != cli || m.major <= 1 {
+				m.owner, m.provider, m.isDoubtful = last.owner, last.provider, last.isDoubtful
+			}
+		}
+		found = append(found, m)
+	}
+	return found
+}
+
+var (
+	userAgent = pattern.New(`(?:terraform-provider-[\w-]+|^terraform| terraform)/$`)
+	bareSlash = pattern.New(`^/v?\d+\.`)
+	glued     = pattern.New(`(?:[\d.$]|[a-uw-z][_-]?|[a-z]v|@v)$`)
+	prefixed  = pattern.New(`(?:\bv\.|provider-[\w-]+[_@-]v?|\baws[@-]v?|\bpre-|\bpost-|\.\.)$`)
+)
+
+// isGlued reports whether a number after this text is the end of a longer word.
+func isGlued(before string) bool {
+	return glued.In(before[max(0, len(before)-2):]) && !prefixed.In(before)
+}
+
+// findOwner reads whose version m is from the words around it.
+func (m *mention) findOwner(before, after string) {
+	if a := providerAddress.Find(before); a != nil && a[4] != "terraform" && a[4] != "provider" && a[4] != "or" {
+		m.owner, m.provider, m.namespace = aProvider, a[1]+a[2]+a[4], a[3]
+		if strings.Contains(before, "modules/") {
+			m.owner, m.provider = foreign, ""
+		}
+		return
+	}
+	words := wordBefore.FindAll(before)
+	for i := len(words) - 1; i >= 0; i-- {
+		word := words[i][0]
+		if word == "provider" || word == "providers" {
+			m.owner = aProvider
+			continue
+		}
+		if m.own(word) {
+			return
+		}
+		if m.owner == aProvider {
+			if _, known := knownProviders[word]; known {
+				m.provider = word
+			}
+			return
+		}
+		if !fillers[word] {
+			m.isDoubtful = !functionWords[word] && i == len(words)-1
+			break
+		}
+	}
+	if a := ownerAfter.Find(after); a != nil && m.owner == unowned {
+		if m.isDoubtful = false; a[3] == "" {
+			m.owner = aProvider
+		}
+		m.own(a[1] + a[3])
+	}
+}
+
+// own gives m to the product that word names, if it names one.
+func (m *mention) own(word string) bool {
+	switch {
+	case providerWords[word] != "":
+		m.owner, m.provider = aProvider, providerWords[word]
+	case m.owner == aProvider:
+		return false
+	case ownerWords[word] != unowned:
+		m.owner = ownerWords[word]
+	case products[word] || strings.HasSuffix(word, "_version"):
+		m.owner = foreign
+	case knownProviders[word].isHelper && word != "time":
+		m.owner, m.provider = aProvider, word
+	default:
+		return false
+	}
+	return true
+}
