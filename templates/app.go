@@ -30,7 +30,6 @@ const (
 	ReplyNotYourRun      Reply = "not your run"
 	ReplyRetractionHolds Reply = "retraction holds"
 	ReplyNothingToCancel Reply = "nothing to cancel"
-	ReplyCancelled       Reply = "cancelled"
 	ReplyFailed          Reply = "failed"
 	ReplyRetracted       Reply = "retracted"
 )

@@ -14,7 +14,6 @@ func TestAppTexts(t *testing.T) {
 		{ReplyNotYourRun.Text(), "cancel or replace"},
 		{ReplyRetractionHolds.Text(), "run it again"},
 		{ReplyNothingToCancel.Text(), "No run"},
-		{ReplyCancelled.Text(), "cancelled"},
 		{ReplyFailed.Text(), "could not finish"},
 		{ReplyRetracted.Text(), "withdrawn"},
 		{MistakeReply("there is no @everyone <!-- here"), "There is no `@everyone` `<!` `--` here. The form is:\n\n```\n/bisect ["},

@@ -14,17 +14,14 @@ type Quota struct {
 }
 
 // Wait returns how long it is until every quota has room for n more uses.
+// More than a whole quota fits when that is untouched, or it would wait for ever.
 func (s *Store) Wait(ctx context.Context, n int, quotas ...Quota) (time.Duration, error) {
 	var wait time.Duration
 	now := s.now()
 	for _, q := range quotas {
-		if n > q.Limit {
-			wait = max(wait, q.Per)
-			continue
-		}
 		frees, err := one(ctx, s, value[int64], `
 			SELECT frees_at FROM spending WHERE quota = $1 AND frees_at > $2 ORDER BY frees_at DESC LIMIT 1 OFFSET $3`,
-			q.Name, now, q.Limit-n)
+			q.Name, now, max(0, q.Limit-n))
 		if err != nil && !errors.Is(err, ErrNotFound) {
 			return 0, err
 		}

@@ -5,113 +5,9 @@ import (
 	"crypto/rand"
 	"errors"
 	"strings"
-	"time"
-
-	"github.com/tfbisect/tfbisect/bot/command"
-	"github.com/tfbisect/tfbisect/templates"
 )
-
-// An Origin is what set a run off.
-type Origin string
-
-// The origins.
-const (
-	Automatic Origin = "automatic"
-	Commanded Origin = "command"
-	Backlog   Origin = "backlog"
-)
-
-// A Request is what a run was asked to do. Its texts have their secrets masked.
-type Request struct {
-	Origin Origin `json:"origin"`
-	// By is the person who set the run off, and Comment the comment with which they did.
-	By      string `json:"by,omitempty"`
-	Comment int64  `json:"comment,omitempty"`
-	Title   string `json:"title"`
-	Body    string `json:"body"`
-	// Provider is set when the repository's settings name one.
-	Provider string `json:"provider,omitempty"`
-	Supplied
-}
-
-// Supplied is what a comment added to a report.
-type Supplied struct {
-	command.Options
-	// Reply is the comment's text, when it holds HCL.
-	Reply        string `json:"reply,omitempty"`
-	ByMaintainer bool   `json:"by_maintainer,omitempty"`
-}
-
-// A State is how far a run has come.
-type State string
-
-// The states. A run leaves the first two once, and never comes back.
-const (
-	Queued    State = "queued"
-	Running   State = "running"
-	Done      State = "done"
-	Failed    State = "failed"
-	Cancelled State = "cancelled"
-)
-
-// Active reports whether the run has yet to end.
-func (s State) Active() bool { return s == Queued || s == Running }
 
 const isActive = ` state IN ('queued', 'running') `
-
-// Due is a set of things that a thread has yet to be told.
-type Due int
-
-// What can be due.
-const (
-	// DueVerdict may post the issue's comment; all else only edits it.
-	DueVerdict Due = 1 << iota
-	DueUpdate
-	DueFixNotice
-)
-
-// Progress is what an active run has found so far.
-type Progress struct {
-	Status string            `json:"status"`
-	Left   int               `json:"left"`
-	Probes []templates.Probe `json:"probes"`
-}
-
-// A Problem is why a run failed.
-type Problem struct {
-	Text string `json:"text"`
-	// Mistake is set when Text is for the person who asked, and not for the operator.
-	Mistake bool `json:"mistake"`
-}
-
-// A Run is one triage of an issue.
-type Run struct {
-	// ID cannot be guessed: it is the address of the run's page.
-	ID string
-	IssueID
-	Request
-	State             State
-	Due               Due
-	Created, Finished time.Time
-	Progress          Progress
-	Findings          templates.Findings
-	Problem           Problem
-}
-
-// Counts reports whether the findings speak for the report. An author can
-// supply any old bug of the provider, which must not label this one.
-func (r Run) Counts() bool {
-	supplied := r.Reply != "" || r.Symptom != ""
-	return r.State == Done && (!supplied || r.ByMaintainer || r.Findings.Failure == nil || r.Findings.Failure.AsReported)
-}
-
-// Fingerprint is equal for runs that count and show the same symptom on the same resource.
-func (r Run) Fingerprint() string {
-	if !r.Counts() || r.Findings.Failure == nil {
-		return ""
-	}
-	return strings.ToValidUTF8(strings.ReplaceAll(r.Findings.Failure.Fingerprint, "\x00", " "), "")
-}
 
 const selectRuns = `SELECT id, repo, number, request, state, due, created_at, finished_at, progress, findings, problem FROM `
 
@@ -142,6 +38,12 @@ func (s *Store) AddRun(ctx context.Context, issue Issue, request Request) (Run, 
 // CancelRuns ends an issue's active run.
 func (s *Store) CancelRuns(ctx context.Context, id IssueID) error {
 	return s.exec(ctx, `UPDATE runs SET state = 'cancelled', finished_at = $3 WHERE repo = $1 AND number = $2 AND`+isActive,
+		id.Repo, id.Number, s.now())
+}
+
+// WithdrawRuns cancels all of an issue's runs, so that no findings stand.
+func (s *Store) WithdrawRuns(ctx context.Context, id IssueID) error {
+	return s.exec(ctx, `UPDATE runs SET state = 'cancelled', finished_at = $3, findings = NULL WHERE repo = $1 AND number = $2`,
 		id.Repo, id.Number, s.now())
 }
 
@@ -213,35 +115,11 @@ func (s *Store) Duplicates(ctx context.Context, r Run) ([]int, error) {
 		return nil, nil
 	}
 	return all(ctx, s, value[int], `
-		SELECT number FROM standing_runs JOIN issues USING (repo, number)
-		WHERE repo = $1 AND number < $2 AND fingerprint = $3 AND NOT retracted ORDER BY number LIMIT 5`,
+		SELECT number FROM standing_runs WHERE repo = $1 AND number < $2 AND fingerprint = $3 ORDER BY number LIMIT 5`,
 		r.Repo, r.Number, r.Fingerprint())
 }
 
 // RecentRuns lists the latest runs in a state.
 func (s *Store) RecentRuns(ctx context.Context, state State, limit int) ([]Run, error) {
 	return all(ctx, s, (*Run).columns, selectRuns+`runs WHERE state = $1 ORDER BY finished_at DESC, created_at LIMIT $2`, string(state), limit)
-}
-
-// A Journal keeps the finished probes of a run, so that it resumes after a restart.
-type Journal struct {
-	store *Store
-	run   string
-}
-
-// Journal returns the journal of a run.
-func (s *Store) Journal(run string) Journal { return Journal{s, run} }
-
-// Load returns nil for a key that was never saved.
-func (j Journal) Load(ctx context.Context, key string) ([]byte, error) {
-	saved, err := one(ctx, j.store, value[[]byte], `SELECT value FROM journal WHERE run = $1 AND name = $2`, j.run, key)
-	if errors.Is(err, ErrNotFound) {
-		return nil, nil
-	}
-	return saved, err
-}
-
-// Save stores a value under a key.
-func (j Journal) Save(ctx context.Context, key string, value []byte) error {
-	return j.store.exec(ctx, `INSERT INTO journal VALUES ($1, $2, $3) ON CONFLICT (run, name) DO UPDATE SET value = $3`, j.run, key, value)
 }

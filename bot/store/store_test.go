@@ -107,7 +107,7 @@ func TestQuotas(t *testing.T) {
 			after time.Duration
 			uses  int
 			wait  time.Duration
-		}{{0, 3, time.Minute}, {0, 2, 0}, {0, 1, time.Minute}, {time.Minute, 2, 59 * time.Minute}, {0, 1, 0}, {59 * time.Minute, 2, 0}} {
+		}{{0, 2, 0}, {0, 1, time.Minute}, {time.Minute, 2, 59 * time.Minute}, {0, 1, 0}, {59 * time.Minute, 2, 0}} {
 			now = now.Add(step.after)
 			if wait := must(s.Spend(t.Context(), step.uses, minute, hour)); wait != step.wait {
 				t.Errorf("step %d waits %v; want %v", i, wait, step.wait)

@@ -1,0 +1,118 @@
+package bot
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tfbisect/tfbisect/bot/answer"
+	"github.com/tfbisect/tfbisect/bot/command"
+	"github.com/tfbisect/tfbisect/bot/store"
+	"github.com/tfbisect/tfbisect/bot/thread"
+	"github.com/tfbisect/tfbisect/repro/secret"
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+// A caller is the person who gave a command.
+type caller struct {
+	login              string
+	author, maintainer bool
+}
+
+// refusal returns the reply to a command that may not take effect, or "".
+func refusal(cmd command.Command, by caller, c store.Case) string {
+	active := c.Latest.State.Active()
+	anothers := active && c.Latest.Origin == store.Commanded && !strings.EqualFold(c.Latest.By, by.login)
+	switch {
+	case !by.author && !by.maintainer:
+		return templates.ReplyNotAllowed.Text()
+	case cmd.Mistake != "":
+		return templates.MistakeReply(secret.Mask(cmd.Mistake))
+	case cmd.Verb == command.Cancel && !active:
+		return templates.ReplyNothingToCancel.Text()
+	case by.maintainer, cmd.Verb == command.Help:
+		return ""
+	case cmd.Verb == command.Retract:
+		return templates.ReplyCannotRetract.Text()
+	case c.Retracted:
+		return templates.ReplyRetractionHolds.Text()
+	case anothers:
+		return templates.ReplyNotYourRun.Text()
+	}
+	return ""
+}
+
+// obey answers a command, and then stores its effect together with the fact that it was dealt with.
+func (v *visit) obey(ctx context.Context, t thread.Thread, c store.Case, comment thread.Event, cmd command.Command) (err error) {
+	by := caller{login: comment.Actor.Login, author: t.IsReporter(comment.Actor)}
+	if by.maintainer, err = v.remote.IsMaintainer(ctx, by.login); err != nil {
+		return err
+	}
+	if text := refusal(cmd, by, c); text != "" {
+		return v.reply(ctx, t, c, by, reactionRefused, text)
+	}
+	switch cmd.Verb {
+	case command.Help:
+		return v.reply(ctx, t, c, by, reactionDone, templates.ReplyHelp.Text())
+	case command.Cancel:
+		return v.acknowledge(ctx, t, c, reactionDone, nil, func(tx *store.Store) error { return tx.CancelRuns(ctx, c.IssueID) })
+	case command.Retract:
+		c.Retracted = true
+		return v.acknowledge(ctx, t, c, reactionDone, nil, func(tx *store.Store) error {
+			if err := tx.WithdrawRuns(ctx, c.IssueID); err != nil {
+				return err
+			}
+			return tx.Enqueue(ctx, publishJob{c.IssueID})
+		})
+	default:
+		return v.startCommanded(ctx, t, c, by, store.Supplied{Options: cmd.Options, Reply: withHCL(comment), ByMaintainer: by.maintainer})
+	}
+}
+
+func (v *visit) startCommanded(ctx context.Context, t thread.Thread, c store.Case, by caller, supplied store.Supplied) error {
+	quotas := v.options.Quotas.runs(v.repo, by.login, by.maintainer)
+	wait, err := v.store.Wait(ctx, 1, quotas...)
+	if err != nil {
+		return err
+	}
+	if wait > 0 {
+		return v.reply(ctx, t, c, by, reactionRefused, templates.OverQuotaReply(wait))
+	}
+	priority := priorityAuthor
+	if by.maintainer {
+		priority = priorityMaintainer
+	}
+	c.Retracted, supplied.ErrorText = false, secret.Mask(supplied.ErrorText)
+	request := store.Request{Origin: store.Commanded, By: by.login, Comment: c.LastCommand, Supplied: supplied}
+	return v.acknowledge(ctx, t, c, reactionWorking, nil, func(tx *store.Store) error {
+		return v.queueRun(ctx, tx, t.Issue, c.Issue, request, priority, quotas)
+	})
+}
+
+// reply answers in words, unless the caller has had too many replies today.
+func (v *visit) reply(ctx context.Context, t thread.Thread, c store.Case, by caller, reaction, text string) error {
+	replies := v.options.Quotas.replies(by.login)
+	wait, err := v.store.Wait(ctx, 1, replies)
+	if err != nil {
+		return err
+	}
+	if wait > 0 && !by.maintainer {
+		return v.store.SaveIssue(ctx, c.Issue)
+	}
+	return v.acknowledge(ctx, t, c, reaction, answer.Reply(t, c.LastCommand, text), func(tx *store.Store) error {
+		_, err := tx.Spend(ctx, 1, replies)
+		return err
+	})
+}
+
+func (v *visit) acknowledge(ctx context.Context, t thread.Thread, c store.Case, reaction string, reply []thread.Action, effect func(*store.Store) error) error {
+	react := thread.Action{Verb: thread.React, Comment: c.LastCommand, Text: reaction, Why: "a command was read"}
+	if err := v.perform(ctx, t, append([]thread.Action{react}, reply...)...); err != nil {
+		return err
+	}
+	return v.store.InTx(ctx, func(tx *store.Store) error {
+		if err := tx.SaveIssue(ctx, c.Issue); err != nil {
+			return err
+		}
+		return effect(tx)
+	})
+}

@@ -1,0 +1,107 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tfbisect/tfbisect/bot/answer"
+	"github.com/tfbisect/tfbisect/bot/command"
+	"github.com/tfbisect/tfbisect/bot/hub"
+	"github.com/tfbisect/tfbisect/bot/settings"
+	"github.com/tfbisect/tfbisect/bot/stale"
+	"github.com/tfbisect/tfbisect/bot/store"
+	"github.com/tfbisect/tfbisect/bot/thread"
+	"github.com/tfbisect/tfbisect/repro/report"
+	"github.com/tfbisect/tfbisect/repro/secret"
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+func (a *App) onComment(ctx context.Context, e event) error {
+	if err := a.mayWrite(ctx, e.Repo); err != nil {
+		return err
+	}
+	v, err := a.visit(ctx, e.Repo)
+	if _, broken := errors.AsType[settings.Mistake](err); broken {
+		return v.reportSettings(ctx, e, err)
+	}
+	if err != nil {
+		return err
+	}
+	return v.withIssue(ctx, e.Number, func(ctx context.Context, t thread.Thread, c store.Case) error {
+		if _, shown := commentOf(t, e); !shown {
+			return fmt.Errorf("comment %d is deleted, or not listed yet: %w", e.Comment, hub.ErrNotFound)
+		}
+		if err := v.perform(ctx, t, stale.Revive(t, v.settings.Stale)...); err != nil {
+			return err
+		}
+		// Commands take effect in the thread's order, whatever that of their deliveries.
+		for _, comment := range t.History {
+			if comment.ID <= c.LastCommand || comment.ID > e.Comment || comment.Actor.Bot || e.At.Sub(comment.At) > deliveriesKept {
+				continue
+			}
+			if err := v.readComment(ctx, t, comment); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func commentOf(t thread.Thread, e event) (thread.Event, bool) {
+	if i := slices.IndexFunc(t.History, func(comment thread.Event) bool { return comment.ID == e.Comment }); i >= 0 {
+		return t.History[i], true
+	}
+	return thread.Event{}, false
+}
+
+func (v *visit) readComment(ctx context.Context, t thread.Thread, comment thread.Event) error {
+	c, err := v.store.Case(ctx, v.id(t.Number))
+	if err != nil {
+		return err
+	}
+	c.LastCommand = comment.ID
+	if cmd, found := command.Find(comment.Body); found {
+		return v.obey(ctx, t, c, comment, cmd)
+	}
+	// Only a reply to a needs-info runs without a command. A second one replaces the run of the first.
+	awaited := c.Standing.Findings.Verdict == templates.NeedsInfo && (!c.Latest.State.Active() || c.Latest.Origin != store.Commanded)
+	if !awaited || !t.IsReporter(comment.Actor) || t.Closed {
+		return nil
+	}
+	request := store.Request{Origin: store.Automatic, By: comment.Actor.Login, Comment: comment.ID}
+	if request.Reply = withHCL(comment); request.Reply == "" {
+		return nil
+	}
+	return v.startAutomatic(ctx, t, c.Issue, request, request.By)
+}
+
+// withHCL returns a comment's own words if they hold a configuration.
+func withHCL(comment thread.Event) string {
+	words := secret.Mask(command.OwnWords(comment.Body))
+	if config, _ := report.Config(words); config != "" {
+		return words
+	}
+	return ""
+}
+
+// reportSettings tells a maintainer who gives a command what is wrong with the
+// settings. All other work waits for the mended file, which may well say dry_run.
+func (v *visit) reportSettings(ctx context.Context, e event, broken error) error {
+	return v.withIssue(ctx, e.Number, func(ctx context.Context, t thread.Thread, c store.Case) error {
+		comment, _ := commentOf(t, e)
+		if _, isCommand := command.Find(comment.Body); !isCommand {
+			return broken
+		}
+		if maintainer, err := v.remote.IsMaintainer(ctx, comment.Actor.Login); !maintainer {
+			return errors.Join(broken, err)
+		}
+		mistake, _ := errors.AsType[settings.Mistake](broken)
+		if err := v.perform(ctx, t, answer.Reply(t, comment.ID, templates.BrokenSettingsReply(mistake.Error()))...); err != nil {
+			return err
+		}
+		c.LastCommand = max(c.LastCommand, comment.ID)
+		return v.store.SaveIssue(ctx, c.Issue)
+	})
+}

@@ -1,0 +1,57 @@
+package bot
+
+import (
+	"context"
+
+	"github.com/riverqueue/river"
+
+	"github.com/tfbisect/tfbisect/bot/answer"
+	"github.com/tfbisect/tfbisect/bot/store"
+	"github.com/tfbisect/tfbisect/bot/thread"
+	"github.com/tfbisect/tfbisect/bot/web"
+)
+
+// workPublish is apart from the run, so that waiting for GitHub holds up no other run.
+func (a *App) workPublish(ctx context.Context, job *river.Job[publishJob]) error {
+	repo, err := a.store.Repo(ctx, job.Args.Repo)
+	if err != nil {
+		return err
+	}
+	if err := a.mayWrite(ctx, repo); err != nil {
+		return err
+	}
+	v, err := a.visit(ctx, repo)
+	if err != nil {
+		return err
+	}
+	return v.withIssue(ctx, job.Args.Number, func(ctx context.Context, t thread.Thread, c store.Case) error {
+		_, err := v.publish(ctx, t, c)
+		return err
+	})
+}
+
+// publish tells a thread what its runs have found, and returns the writes that it took.
+func (v *visit) publish(ctx context.Context, t thread.Thread, c store.Case) ([]thread.Action, error) {
+	if t.Locked { // The findings stay due.
+		return nil, nil
+	}
+	actions, err := v.answer(ctx, t, c)
+	if err == nil {
+		err = v.perform(ctx, t, actions...)
+	}
+	if err == nil {
+		err = v.store.MarkTold(ctx, c.IssueID)
+	}
+	return actions, err
+}
+
+func (v *visit) answer(ctx context.Context, t thread.Thread, c store.Case) (_ []thread.Action, err error) {
+	situation := answer.Situation{Thread: t, Settings: v.settings, Case: c}
+	if v.options.PublicURL != "" {
+		situation.PageURL = v.options.PublicURL + web.RunPath(c.Standing.ID)
+	}
+	if situation.Duplicates, err = v.store.Duplicates(ctx, c.Standing); err != nil {
+		return nil, err
+	}
+	return answer.Decide(situation), nil
+}

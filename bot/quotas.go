@@ -1,0 +1,72 @@
+package bot
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tfbisect/tfbisect/bot/store"
+)
+
+// Quotas share out the operator's machine and GitHub's patience. All are above zero.
+type Quotas struct {
+	// These are runs a day. A maintainer's commands count only against MaintainerRuns.
+	UserRuns, MaintainerRuns, RepoRuns int
+	// These are writes of one installation.
+	WritesPerMinute, WritesPerHour, SweepWrites int
+	// Rechecks are those of one repository in a night.
+	Rechecks int
+}
+
+// GitHub allows 80 writes a minute and 500 an hour. A sweep leaves a third of its hour to webhooks.
+var defaultQuotas = Quotas{
+	UserRuns: 20, MaintainerRuns: 100, RepoRuns: 200,
+	WritesPerMinute: 60, WritesPerHour: 450, SweepWrites: 300,
+	Rechecks: 200,
+}
+
+// night is less than a day, so that tonight's sweep finds all that last night's spent free again.
+const night = 16 * time.Hour
+
+func quota(name string, of any, limit int, per time.Duration) store.Quota {
+	return store.Quota{Name: strings.ToLower(fmt.Sprint(name, " ", of)), Limit: limit, Per: per}
+}
+
+func (q Quotas) runs(repo store.Repo, login string, maintainer bool) []store.Quota {
+	if maintainer {
+		return []store.Quota{quota("maintainer's runs", login, q.MaintainerRuns, day)}
+	}
+	return []store.Quota{quota("user's runs", login, q.UserRuns, day), quota("repository's runs", repo.ID, q.RepoRuns, day)}
+}
+
+// replies keeps anyone from using the App to flood a thread.
+func (Quotas) replies(login string) store.Quota { return quota("replies", login, 10, day) }
+
+func (q Quotas) writes(repo store.Repo) []store.Quota {
+	return []store.Quota{
+		quota("minute's writes", repo.Installation, q.WritesPerMinute, time.Minute),
+		quota("hour's writes", repo.Installation, q.WritesPerHour, time.Hour),
+	}
+}
+
+func (q Quotas) sweepWrites(repo store.Repo) store.Quota {
+	return quota("sweep's writes", repo.Installation, q.SweepWrites, night)
+}
+
+// later is the error of work that must wait for a quota or for the machine. It is no failure.
+type later struct {
+	wait time.Duration
+	why  string
+}
+
+func (l later) Error() string {
+	return fmt.Sprintf("%s for another %v", l.why, l.wait.Round(time.Second))
+}
+
+// orLater turns the result of asking a quota into one error.
+func orLater(wait time.Duration, err error) error {
+	if err == nil && wait > 0 {
+		return later{wait, "a quota is used up"}
+	}
+	return err
+}

@@ -1,0 +1,98 @@
+package bot
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tfbisect/tfbisect/bot/stale"
+	"github.com/tfbisect/tfbisect/bot/store"
+	"github.com/tfbisect/tfbisect/bot/thread"
+)
+
+const (
+	// previewDays is the silence after which a repository without a policy is told what one would mark.
+	previewDays = 365
+
+	lowOnRequests = "the rest of the hour's API requests are left to webhooks"
+)
+
+func (s *sweep) sweepClosed(ctx context.Context, issue thread.Issue) error {
+	known, err := s.store.Issue(ctx, s.id(issue.Number))
+	if err != nil {
+		return err
+	}
+	return s.applyPolicy(ctx, issue, store.Case{Issue: known})
+}
+
+// applyPolicy decides from the remembered history, which costs no request, and
+// if anything is due decides again from a fresh one.
+func (s *sweep) applyPolicy(ctx context.Context, issue thread.Issue, c store.Case) error {
+	rules := s.settings.Stale
+	preview := !issue.Closed && rules.Days == 0
+	if preview {
+		rules.Days = previewDays
+	}
+	if !stale.NeedsHistory(issue, bugOf(c.Standing), rules, s.store.Now()) {
+		return nil
+	}
+	decide := func(t thread.Thread, c store.Case) []thread.Action {
+		if !c.Edited.IsZero() {
+			t = t.With(thread.Event{Kind: thread.Edited, At: c.Edited})
+		}
+		return stale.Decide(t, bugOf(c.Standing), rules, s.store.Now())
+	}
+	t, err := s.remembered(ctx, issue)
+	if err != nil {
+		return err
+	}
+	due := decide(t, c)
+	if len(due) == 0 || preview || s.DryRun || s.settings.DryRun {
+		s.noteAll(issue.Number, store.Would, due)
+		return nil
+	}
+	return s.write(ctx, issue.Number, due[0].String(), func(ctx context.Context, t thread.Thread, c store.Case) ([]thread.Action, error) {
+		if err := s.findMaintainers(ctx, t); err != nil || c.Latest.State.Active() && !t.Closed {
+			return nil, err
+		}
+		actions := decide(t, c)
+		return actions, s.perform(ctx, t, actions...)
+	})
+}
+
+// remembered returns an issue's thread, and asks GitHub only if the issue has changed since it last did.
+func (s *sweep) remembered(ctx context.Context, issue thread.Issue) (t thread.Thread, err error) {
+	t.Issue = issue
+	if t.History, err = s.store.History(ctx, s.id(issue.Number), issue.Updated); !errors.Is(err, store.ErrNotFound) {
+		return t, err
+	}
+	if s.remote.LowOnRequests() {
+		return t, unreached{"read the history", lowOnRequests}
+	}
+	if t, err = s.remote.ThreadOf(ctx, issue); err != nil {
+		return t, err
+	}
+	if err := s.findMaintainers(ctx, t); err != nil || s.DryRun {
+		return t, err
+	}
+	return t, s.store.SaveHistory(ctx, s.repo.ID, t)
+}
+
+// findMaintainers marks their comments in the thread.
+func (s *sweep) findMaintainers(ctx context.Context, t thread.Thread) (err error) {
+	if !stale.RolesMatter(t) {
+		return nil
+	}
+	for i, e := range t.History {
+		if e.Kind != thread.Commented || e.Actor.Bot || t.IsReporter(e.Actor) {
+			continue
+		}
+		maintainer, known := s.maintainers[e.Actor.Login]
+		if !known {
+			if maintainer, err = s.remote.IsMaintainer(ctx, e.Actor.Login); err != nil {
+				return err
+			}
+		}
+		t.History[i].ByMaintainer, s.maintainers[e.Actor.Login] = maintainer, maintainer
+	}
+	return nil
+}
