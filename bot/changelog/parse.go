@@ -1,0 +1,109 @@
+package changelog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfbisect/tfbisect/repro/pattern"
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+// An item is an entry as it stands in the changelog. Thousands are skipped for
+// each one that is read further.
+type item struct{ section, text string }
+
+var (
+	releaseHeading = pattern.New(`^#{1,3} +\[?v?(\d+\.\d+\.\d+[\w.-]*)`)
+	sectionHeading = pattern.New(`^(?:#{3,4} +([A-Za-z][A-Za-z /&-]*)|\**([A-Z][A-Z /&-]{3,})):?\**:?$`)
+	breakingWords  = pattern.New(`BREAKING|INCOMPATIB`)
+	breakingNote   = pattern.New(`(?:^|: | - )\W*(?i:breaking change)`)
+
+	pullLink = pattern.New(`,? *\(?\[(?:#|GH-)?\d+\]\((https://[^\s()]+/(?:pull|issues)/\d+)\)\)?`)
+)
+
+// parse returns the items of each release that has a heading in text.
+func parse(text string) map[string][]item {
+	releases := map[string][]item{}
+	var version, section string
+	var lines []string
+	flush := func() {
+		if version != "" && lines != nil {
+			releases[version] = append(releases[version], item{section, strings.Join(lines, " ")})
+		}
+		lines = nil
+	}
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, " \t\r\n")
+		if m := releaseHeading.Find(line); m != nil {
+			flush()
+			version, section = m[1], ""
+			releases[version] = []item{}
+		} else if m := sectionHeading.Find(line); m != nil {
+			flush()
+			section = strings.ToUpper(strings.TrimSpace(m[1] + m[2]))
+		} else if strings.HasPrefix(line, "## ") {
+			flush()
+			version = ""
+		} else if strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "- ") {
+			flush()
+			lines = []string{strings.TrimSpace(line[2:])}
+		} else if line == "" || strings.HasPrefix(line, "```") {
+			flush()
+		} else if lines != nil {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	flush()
+	return releases
+}
+
+func (it item) entry(version string) templates.ChangelogEntry {
+	e := templates.ChangelogEntry{Version: version, Section: it.section}
+	for _, m := range pullLink.FindAll(it.text) {
+		e.Pulls = append(e.Pulls, m[1])
+	}
+	e.Text = strings.TrimSpace(pullLink.Replace(it.text, ""))
+	e.Breaking = breakingWords.In(it.section) || breakingNote.In(e.Text)
+	return e
+}
+
+func (it item) isAbout(typ string) bool {
+	return strings.Contains(it.text, strings.TrimPrefix(typ, "data.")) && slices.Contains(typesOf(it.text), typ)
+}
+
+var (
+	subjectEnd = pattern.New(`: | - `)
+	typeName   = pattern.New(`(?:\b(data[ _/-]?source|d|data)[\W_]+|\b(ephemeral|list|action)[ -]?(?:resource)?[/:]\W*|\bresource_)?` +
+		"([a-z][a-z0-9]*_[a-z0-9_]+)(`? data ?source)?")
+)
+
+// typesOf returns the types that an entry is about. One that starts with its
+// subject, as in "resource/aws_vpc: ...", is not about the others that it names.
+func typesOf(text string) []string {
+	lower := pattern.Lower(text)
+	if ends := subjectEnd.Locate(lower); ends != nil {
+		subject := lower[:ends[0][0]]
+		if types := typesIn(subject); types != nil {
+			return types
+		}
+		if strings.Trim(subject, "*`") == Provider {
+			return append(typesIn(lower), Provider)
+		}
+	}
+	return typesIn(lower)
+}
+
+func typesIn(text string) []string {
+	var types []string
+	for _, m := range typeName.FindAll(text) {
+		switch {
+		case m[1] != "" || m[4] != "":
+			types = append(types, "data."+m[3])
+		case m[2] != "":
+			types = append(types, m[2]+"."+m[3])
+		default:
+			types = append(types, m[3])
+		}
+	}
+	return types
+}
