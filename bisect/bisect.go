@@ -49,6 +49,8 @@ type Search struct {
 	Confirmations int
 	// ProbeLast also probes the last item once a bad one is known.
 	ProbeLast bool
+	// Also lists more items to probe once a bad one is known.
+	Also []int
 	// Hints are items that probably differ from the one before. They decide
 	// only where to look.
 	Hints []int

@@ -53,6 +53,9 @@ func (p planner) plan(known history) step {
 	if p.ProbeLast {
 		s.probe(p.Len - 1)
 	}
+	for _, i := range p.Also {
+		s.probe(i)
+	}
 	return s
 }
 

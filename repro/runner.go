@@ -104,7 +104,7 @@ func (r *Runner) Run(ctx context.Context, job Job) (Result, error) {
 
 func (j Job) callsAPI() bool {
 	for _, step := range j.Steps {
-		if j.Provider != "" && (step.Command == Plan || step.Command == Apply) {
+		if step.Command == Plan || step.Command == Apply {
 			return true
 		}
 	}

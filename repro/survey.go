@@ -24,6 +24,9 @@ var surveyed = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 	{Type: "module", LabelNames: []string{"name"}},
 }}
 
+// Providers returns the local names of the providers that a configuration uses, sorted.
+func Providers(files Files) []string { return surveyOf([]Step{{Files: files}}).providers }
+
 // surveyOf ignores what does not parse: Terraform will say what is wrong with it.
 func surveyOf(steps []Step) survey {
 	var s survey

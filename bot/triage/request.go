@@ -11,6 +11,8 @@ import (
 // A Request asks for the findings on one report. Only Report is required.
 type Request struct {
 	Report report.Report
+	// Origin is the path or URL by which `tfbisect run` would be given the report.
+	Origin string
 	// Files is a configuration that replaces the report's.
 	Files templates.Files
 	// Provider, as in "hashicorp/aws", is used when the report names none.

@@ -1,0 +1,116 @@
+// Package triage takes one report and returns the findings. The command line
+// and the App both call it. It knows nothing of GitHub's API.
+//
+// A run explores until one release shows the symptom, completing the
+// configuration as it goes. That fixes the recipe, which the search then runs
+// unchanged on other releases, and the verdict follows from the edges it finds.
+package triage
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfbisect/tfbisect/bot/upstream"
+	"github.com/tfbisect/tfbisect/repro"
+	"github.com/tfbisect/tfbisect/repro/release"
+	"github.com/tfbisect/tfbisect/repro/report"
+	"github.com/tfbisect/tfbisect/repro/sandbox"
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+// Options configure a Triager. Only Store is required.
+type Options struct {
+	Store  *release.Store
+	Model  Model
+	Limits sandbox.Limits
+}
+
+// A Triager is safe for concurrent use, and shares the machine between its runs.
+type Triager struct {
+	Options
+	machine *repro.Machine
+}
+
+// New returns a Triager. It starts nothing.
+func New(o Options) *Triager { return &Triager{o, repro.NewMachine(o.Store, o.Limits)} }
+
+// CheckSandbox starts a sandbox. Its error says how to mend the machine.
+func (t *Triager) CheckSandbox(ctx context.Context) error { return t.machine.CheckSandbox(ctx) }
+
+// CheckEmulator makes one API call from a sandbox.
+func (t *Triager) CheckEmulator(ctx context.Context) error { return t.machine.CheckEmulator(ctx) }
+
+// FactsOf returns what was read from a report.
+func FactsOf(r report.Report) templates.Facts {
+	return templates.Facts{
+		Title: r.Title, Kind: string(r.Kind), Provider: templates.Nullable(r.Provider),
+		TerraformVersion: templates.Nullable(r.TerraformVersion), ReportedVersion: templates.Nullable(r.ReportedVersion),
+		ClaimedGood: templates.Nullable(r.ClaimedGood), ClaimedFirstBad: templates.Nullable(r.ClaimedFirstBad),
+		Resources: append([]string{}, r.Resources...), Symptom: templates.Nullable(r.Symptom),
+	}
+}
+
+// Run returns the findings on a report. The error is a UsageError, that of
+// ctx, or a failure of tfbisect itself; nothing in a report causes one.
+func (t *Triager) Run(ctx context.Context, request Request) (templates.Findings, error) {
+	r := t.open(ctx, request)
+	defer r.close()
+	if err := r.checkRequest(); err != nil {
+		return templates.Findings{}, err
+	}
+	f, err := r.findings(ctx)
+	if err != nil {
+		return templates.Findings{}, err
+	}
+	f.Facts = FactsOf(r.Report)
+	f.Probes, f.Edits = append([]templates.Probe{}, f.Probes...), append([]templates.Edit{}, f.Edits...)
+	f.Labels = labelsOf(f)
+	return f, nil
+}
+
+func (r *run) findings(ctx context.Context) (templates.Findings, error) {
+	if r.Report.Kind != report.Bug {
+		return templates.Findings{Verdict: templates.NotABugReport}, nil
+	}
+	diagnosis, err := upstream.Diagnose(ctx, r.Report, r.Codebase)
+	if err != nil {
+		return templates.Findings{}, err
+	}
+	f, err := r.investigate(ctx)
+	if diagnosis.Note != "" {
+		f.Notes = append(f.Notes, diagnosis.Note)
+	}
+	if diagnosis.Fault == nil || ctx.Err() != nil || isUsage(err) {
+		return f, err
+	}
+	// The diagnosis stands when the provider cannot be fetched or run.
+	f.Upstream = diagnosis.Fault
+	if f.Verdict != templates.Regression {
+		f.Verdict, f.Reason, f.Missing = templates.UpstreamSchema, "", nil
+	}
+	return f, nil
+}
+
+// labelsOf returns the labels that findings have earned.
+func labelsOf(f templates.Findings) []templates.Label {
+	confirmed := f.Failure != nil && (f.Verdict == templates.Regression || f.Verdict == templates.NotARegression)
+	intended := f.Evidence != nil && slices.ContainsFunc(f.Evidence.Changelog, func(e templates.ChangelogEntry) bool { return e.Breaking })
+	labels := []templates.Label{}
+	for _, l := range []struct {
+		label  templates.Label
+		earned bool
+	}{
+		{templates.LabelReproduced, confirmed},
+		{templates.LabelRegression, f.Verdict == templates.Regression && f.Terraform == nil && !intended},
+		{templates.LabelCrash, confirmed && f.Symptom == templates.Nullable(report.Crash)},
+		{templates.LabelFixedInRelease, confirmed && (f.FixedIn != "" || len(f.FixedInCandidates) > 0) && f.NewestOutcome != templates.Bad},
+		{templates.LabelNeedsRepro, f.Verdict == templates.NeedsInfo},
+		{templates.LabelUpstreamTerraform, confirmed && f.Terraform != nil},
+		{templates.LabelUpstreamSchema, f.Upstream != nil},
+	} {
+		if l.earned {
+			labels = append(labels, l.label)
+		}
+	}
+	return labels
+}

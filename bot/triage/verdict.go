@@ -1,0 +1,170 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/tfbisect/tfbisect/bisect"
+	"github.com/tfbisect/tfbisect/repro"
+	"github.com/tfbisect/tfbisect/repro/release"
+	"github.com/tfbisect/tfbisect/repro/report"
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+// conclude says no more than the search has shown.
+func (r *run) conclude(s *search) templates.Findings {
+	f := s.verdict()
+	f.Probes, f.Edits = records(s.probes), editsOf(s.test.Config)
+	f.Stage = templates.Nullable(s.test.name(s.test.last))
+	f.Notes = append(f.Notes, r.offlineNote()...)
+	if f.Failure != nil {
+		f.Failure.AsReported = r.isAsReported(s)
+	}
+	if s.overCLI {
+		f.Repro = r.reproOf(s.test.recipe, "", s.first.version)
+		if f.Failure != nil {
+			f.Terraform, f.Boundaries = new(f.Boundaries), templates.Boundaries{}
+		}
+		return f
+	}
+	f.Repro = r.reproOf(s.test.recipe, cmp.Or(s.test.from, string(f.LastGood)), cmp.Or(string(f.FirstBad), s.first.version))
+	if s.test.cli != r.cli {
+		f.Notes = append(f.Notes, fmt.Sprintf("The symptom shows with Terraform %s and not with %s.", cliName(s.test.cli), cliName(r.cli)))
+	}
+	if f.Failure != nil {
+		f.Notes = append(f.Notes, r.refutedClaims(s)...)
+	}
+	return f
+}
+
+func (s *search) verdict() templates.Findings {
+	if flake := s.Flake; flake != nil {
+		f := inconclusive("The symptom comes and goes on %s, so no release can be named.", s.releases[flake.Index])
+		f.Flaky = &templates.Flakiness{Version: s.releases[flake.Index], Bad: flake.Bad, Runs: flake.Runs}
+		return f
+	}
+	if s.Start == bisect.None {
+		return inconclusive("The symptom showed once on %s, but plain Terraform did not confirm it.", s.label(s.first))
+	}
+	if doubt := s.doubt(); doubt != "" {
+		return inconclusive("Something like the symptom shows on %s, but %s.", s.label(s.first), doubt)
+	}
+
+	seen, oldestBad := s.sighting(), s.releases[s.Back.Bad]
+	f := templates.Findings{Verdict: templates.Regression}
+	switch {
+	case s.Back.Kind == bisect.Hidden:
+		hidden := s.probeOf(s.Back.Bad - 1)
+		f = inconclusive("The symptom shows back to %s, and the releases before it cannot be tested: on %s, %s.", oldestBad, s.label(hidden), hidden.reason)
+	case s.Back.Kind == bisect.End && s.test.from != "" && !s.overCLI:
+		f = inconclusive("The symptom shows already on %s, which wrote the first state, so nothing older was tested.", oldestBad)
+	case s.Back.Kind == bisect.End:
+		f.Verdict = templates.NotARegression
+	}
+	f.Boundaries = s.boundaries()
+	f.Failure = &templates.Failure{
+		Command: string(s.probeOf(s.Back.Bad).at.Command), Address: seen.Address, Message: seen.Message, Frame: seen.Frame, Fingerprint: seen.Fingerprint,
+	}
+	return f
+}
+
+// doubt returns the reason to think that the test itself made the symptom,
+// unless a good release has shown otherwise.
+func (s *search) doubt() string {
+	seen := s.first.sighting
+	if s.Back.Good != bisect.None && s.sighting().Doubt != "" {
+		seen = s.sighting()
+	}
+	if s.Forward.Good != bisect.None || s.Back.Good != bisect.None && seen.SameShortcomings(s.probeOf(s.Back.Good).Traffic) {
+		return ""
+	}
+	return seen.Doubt
+}
+
+func (s *search) boundaries() templates.Boundaries {
+	last := len(s.releases) - 1
+	b := templates.Boundaries{
+		OldestBad: s.releases[s.Back.Bad], NewestBad: s.releases[s.Forward.Bad],
+		Newest: s.releases[last], NewestOutcome: outcomes[s.Outcomes[last]],
+	}
+	switch edge := s.Back; edge.Kind {
+	case bisect.Exact:
+		b.LastGood, b.FirstBad = templates.Nullable(s.releases[edge.Good]), templates.Nullable(b.OldestBad)
+		b.SkipsBeforeFirstBad = skips(s.releases[edge.Good], b.OldestBad)
+	case bisect.Range:
+		b.FirstBadCandidates = s.releases[edge.Good+1 : edge.Bad+1]
+	case bisect.Hidden, bisect.End:
+	}
+	switch edge := s.Forward; edge.Kind {
+	case bisect.Exact:
+		b.FixedIn, b.SkipsBeforeFix = templates.Nullable(s.releases[edge.Good]), skips(b.NewestBad, s.releases[edge.Good])
+	case bisect.Range:
+		b.FixedInCandidates = s.releases[edge.Bad+1 : edge.Good+1]
+	case bisect.Hidden, bisect.End:
+	}
+	return b
+}
+
+func (r *run) refutedClaims(s *search) (notes []string) {
+	outcome := func(v string) bisect.Outcome {
+		if i := slices.Index(s.releases, v); i >= 0 {
+			return s.Outcomes[i]
+		}
+		return bisect.Unknown
+	}
+	switch claim := r.Report.ClaimedFirstBad; {
+	case outcome(claim) == bisect.Good:
+		notes = append(notes, fmt.Sprintf("The report names %s as the first bad release, but this configuration passes there.", claim))
+	case outcome(claim) == bisect.Bad && compareVersions(s.releases[s.Back.Bad], claim) < 0:
+		notes = append(notes, fmt.Sprintf("The report names %s as the first bad release, but this configuration fails before it.", claim))
+	}
+	switch claim := r.claimedGood(); outcome(claim) {
+	case bisect.Bad:
+		notes = append(notes, fmt.Sprintf("%s is said to work, but this configuration fails there too.", claim))
+	case bisect.Absent:
+		notes = append(notes, fmt.Sprintf("%s is said to work, but it lacks something that this configuration uses.", claim))
+	default:
+	}
+	return notes
+}
+
+// isAsReported reports whether the failure is the report's own, when the
+// configuration or the symptom came from elsewhere.
+func (r *run) isAsReported(s *search) bool {
+	if r.Files == nil && r.Symptom == "" {
+		return true
+	}
+	own, _ := r.reported.Find(s.first.shown, s.first.Traffic)
+	types := slices.Concat(r.Report.Affected, r.Report.Resources)
+	return own != nil && (slices.Contains(types, own.Type) || slices.Contains(types, strings.TrimPrefix(own.Type, "data.")))
+}
+
+func (r *run) reproOf(c recipe, good, bad string) *templates.Repro {
+	words := []string{"tfbisect", "run", cmp.Or(r.Origin, "report.md")}
+	flag := func(name, value, byDefault string) {
+		if value != byDefault {
+			words = append(words, "--"+name, value)
+		}
+	}
+	if source := r.Store.Source(); source == release.CondaForge { // a folder is of no use elsewhere
+		flag("source", source, "")
+	}
+	flag("good", good, "")
+	flag("bad", bad, "")
+	if c.cli.Path == "" {
+		flag("terraform", cliName(c.cli), cliName(repro.PinnedCLI))
+	}
+	if r.Symptom == report.Error {
+		flag("error", r.ErrorText, "")
+	} else if r.Symptom != "" {
+		words = append(words, "--"+string(r.Symptom))
+	}
+	return &templates.Repro{
+		Files: c.Files, Before: c.Before, From: c.from, Prepare: c.Prepare, Step: string(c.last),
+		Terraform: cliName(c.cli), Command: shellescape.QuoteCommand(words),
+	}
+}

@@ -1,0 +1,133 @@
+package complete
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// supplyObject answers an error which says that the emulator lacks something
+// of the reporter's account.
+func (d *Draft) supplyObject(f fault) bool {
+	if top := f.block.top(); top.Type == "data" {
+		return d.supplyData(top)
+	}
+	// A string of the block that the error repeats is the name of what is missing.
+	replaced := false
+	for _, b := range f.block.top().all() {
+		b.rewrite(func(attribute *hclsyntax.Attribute, node hclsyntax.Node) string {
+			text, _ := stringOf(node)
+			argument := typeOf(b.top().Block) + "." + attribute.Name
+			if len(text) < 4 || !strings.Contains(f.text, text[strings.LastIndexAny(text, "/:")+1:]) || !d.namesObject(argument) {
+				return ""
+			}
+			replaced = true
+			d.record(b.subject(attribute.Name), "`%s` replaced, since it names something that the emulator lacks", text)
+			return d.standInLocal(b, attribute.Name)
+		})
+	}
+	return replaced
+}
+
+func (d *Draft) namesObject(argument string) bool {
+	i := slices.IndexFunc(standIns, func(entry standIn) bool { return entry.match.In(argument) })
+	if i < 0 || d.provider != aws {
+		return false
+	}
+	typeName, _, _ := strings.Cut(standIns[i].object, ".")
+	return typeName != "" && !strings.HasPrefix(argument, typeName+".")
+}
+
+// supplyData creates what an affected data source looks up. Any other, or one
+// that still finds nothing, gives way to values.
+func (d *Draft) supplyData(data *block) bool {
+	address, typeName := addressOf(data.Block), typeOf(data.Block)
+	_, tried := d.twinned[address]
+	if affected := slices.Contains(d.affected, typeName); affected && !tried {
+		twin := d.twinOf(data)
+		d.twinned[address] = twin
+		d.record(address, "given something to find")
+		return true
+	} else if affected {
+		return false
+	}
+	for _, doc := range slices.Concat(d.after, d.before) {
+		if doc != data.doc {
+			removeBlock(doc, address)
+		}
+	}
+	data.remove()
+	d.record(address, "removed: the emulator lacks what it looks up")
+	return true
+}
+
+// twinOf returns a resource with the arguments by which a data source finds
+// it, and makes the data source wait for it.
+func (d *Draft) twinOf(data *block) string {
+	typeName := data.Labels[0]
+	if _, listed := catalog()[typeName]; !listed && d.schemas.learn([]string{typeName}) && d.schemas.blocks[typeName] == nil {
+		typeName = strings.TrimSuffix(typeName, "s") // aws_subnets finds an aws_subnet
+	}
+	d.schemas.learn([]string{typeName})
+	address := typeName + ".behind_" + identifier(data.Labels[1])
+	twin := mustParse(standinsFile, standInBlock(address, newNeed("", ""), len(d.standins.body.Blocks)+len(d.twinned)+1))
+	twin.edit(func(root *block) {
+		for _, attribute := range attributesOf(data.Body) {
+			schema := d.schemas.blocks[typeName]
+			if schema == nil || schema.Attributes[attribute.Name] == nil {
+				continue
+			}
+			if a := schema.Attributes[attribute.Name]; attribute.Name != "id" && (a.Required || a.Optional) {
+				root.children[0].set(attribute.Name, data.doc.source(attribute.Expr.Range()))
+			} else {
+				data.set(attribute.Name, address+"."+attribute.Name)
+			}
+		}
+		if tags := tagsOfFilters(data); tags != "" {
+			root.children[0].set("tags", "{\n"+tags+"}")
+		}
+	})
+	data.set("depends_on", "["+address+"]")
+	return twin.text
+}
+
+func tagsOfFilters(data *block) (items string) {
+	for _, filter := range data.children {
+		name, values := filter.Body.Attributes["name"], filter.Body.Attributes["values"]
+		if name == nil || values == nil {
+			continue
+		}
+		text, _ := stringOf(name.Expr)
+		if key, ok := strings.CutPrefix(text, "tag:"); ok {
+			items += quote(key) + " = element(" + data.doc.source(values.Expr.Range()) + ", 0)\n"
+		}
+	}
+	return items
+}
+
+// addTwins adds the twins that a round of repairs made, once no edit of the stand-ins is under way.
+func (d *Draft) addTwins() {
+	for address, text := range d.twinned {
+		d.standins.set(d.standins.text + text)
+		d.twinned[address] = ""
+	}
+}
+
+// abandon gives up a stand-in that cannot be created. What refers to it gets values instead.
+func (d *Draft) abandon(standIn *block) {
+	if typeName := typeOf(standIn.Block); typeName != "" {
+		d.abandoned[typeName] = true
+		standIn.remove()
+	}
+}
+
+func removeBlock(doc *document, address string) {
+	doc.edit(func(root *block) {
+		for _, b := range root.children {
+			if addressOf(b.Block) == address {
+				b.remove()
+			}
+		}
+	})
+}

@@ -1,0 +1,276 @@
+package complete
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfbisect/tfbisect/repro/output"
+	"github.com/tfbisect/tfbisect/repro/pattern"
+	"github.com/tfbisect/tfbisect/repro/report"
+	"github.com/tfbisect/tfbisect/repro/symptom"
+)
+
+// values decides the value of each need. All values are HCL source.
+type values struct {
+	// given holds what the report sets, and chosen what a repair did, by a need's key.
+	given, chosen map[string]string
+	// shown holds the values that the report's errors and plan show, by argument.
+	shown map[string]string
+	// changes are the needs that differ between the two applies of an update.
+	changes map[string]report.Change
+	// complaint is the text of the report's errors.
+	complaint string
+	prose     string
+	serial    map[string]int
+	tries     map[string]int
+	// last holds the values of the latest rendering.
+	last []made
+}
+
+// made is a value that was made up for a need.
+type made struct {
+	*need
+	uses   []use
+	source string
+	// fromReport is set when the report showed it, so that it may be the trigger.
+	fromReport bool
+}
+
+var (
+	// Each gives the argument, then its value.
+	valuesInErrors = []*pattern.Pattern{
+		pattern.New(`expected (?:\w+ of )?"?(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?"? to .*, got:? "?([^"]*?)"?$`),
+		pattern.New(`Attribute (?:\S+\.)?(\w+)(?:\[\S*\])? .*, got: "([^"]*)"`),
+		pattern.New(`"(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?" \("?([^()"]+)"?\) `),
+		pattern.New(`"(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?".*: "([^"]+)"$`),
+		pattern.New(`Value '([^']+)' at '(?:[\w.]+\.)?(\w+)'`),
+	}
+	valueLine = pattern.New(`((?:var|local)\.\w+) is ("[^"]*"|-?[\d.]+|true|false|null)`)
+)
+
+func newValues(r report.Report) values {
+	v := values{
+		given: map[string]string{}, chosen: map[string]string{}, shown: map[string]string{}, changes: map[string]report.Change{},
+		serial: map[string]int{}, tries: map[string]int{}, prose: r.Prose,
+	}
+	for _, change := range r.Plan {
+		v.learnFromPlan(change.Nodes)
+	}
+	for _, d := range r.Errors {
+		text := symptom.Text(d)
+		v.complaint += text + "\n"
+		for i, p := range valuesInErrors {
+			if m := p.Find(text); m != nil && i == len(valuesInErrors)-1 {
+				v.shown[squash(m[2])] = quote(m[1])
+			} else if m != nil {
+				v.shown[squash(m[1])] = quote(m[2])
+			}
+		}
+		for _, m := range valueLine.FindAll(d.Values) {
+			v.given[m[1]] = asLiteral(m[2])
+		}
+	}
+	return v
+}
+
+// squash makes one name of snake_case and the API's camelCase.
+func squash(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+var scalarLiteral = pattern.New(`^(?:-?\d+(?:\.\d+)?|true|false|null)$`)
+
+// asLiteral makes safe HCL of a value as Terraform prints it, or returns nothing.
+func asLiteral(printed string) string {
+	if text, err := strconv.Unquote(printed); err == nil {
+		return quote(text)
+	}
+	if scalarLiteral.In(printed) {
+		return printed
+	}
+	return ""
+}
+
+func (v *values) learnFromPlan(nodes []output.Node) {
+	for _, node := range nodes {
+		v.learnFromPlan(node.Children)
+		text := strings.Trim(node.New, `"`)
+		if literal := asLiteral(node.New); literal != "" && node.Name != "" && !objectID.In(text) && !placeholder.In(text) && !strings.HasPrefix(text, "arn:") {
+			v.shown[squash(node.Name)] = literal
+		}
+	}
+}
+
+// give notes a value that the report assigns, if it stands by itself.
+func (v *values) give(key string, doc *document, expr hclsyntax.Expression) {
+	source := doc.source(expr.Range())
+	standsAlone := len(expr.Variables()) == 0 && !strings.Contains(source, "(") && !strings.Contains(source, "<<")
+	if text, _ := stringOf(expr); standsAlone && !placeholder.In(text) && !idInText.In(source) && key != "var.source" && key != "var.version" {
+		v.given[key] = source
+	}
+}
+
+var idInText = pattern.New(`"(?:vpc|subnet|sg|ami|rtb)-`)
+
+// blames reports whether the report's errors name a setting of the provider.
+func (v *values) blames(setting string) bool {
+	return strings.Contains(setting, "_") && strings.Contains(v.complaint, setting) && !strings.Contains(setting, "key")
+}
+
+// A maker makes the values of one rendering.
+type maker struct {
+	*values
+	// real allows values that are the IDs of stand-in resources.
+	real func(typeName string) bool
+	// before is set for the first apply of an update.
+	before bool
+	// later holds the values that must stay unknown until apply.
+	later []string
+}
+
+// value makes the nth distinct value for a need. Its parent's type and uses
+// count where it has none of its own.
+func (m *maker) value(n *need, kind cty.Type, inherited []use, nth int) string {
+	uses := slices.Concat(n.uses, inherited)
+	if kind == anything || kind == cty.NilType {
+		kind = n.kind
+	}
+	source, fromReport := m.fixed(n, uses, kind, nth)
+	if source == "" && isComposite(n, kind) {
+		return m.composite(n, kind, uses, nth)
+	}
+	if source == "" {
+		source = m.scalar(n, kind, uses, nth)
+	}
+	if change, ok := m.changes[n.key]; ok {
+		source = changed(change, source, m.before)
+	}
+	m.last = append(m.last, made{n, uses, source, fromReport})
+	return m.keepUnknown(n, uses, source, fromReport)
+}
+
+func isComposite(n *need, kind cty.Type) bool {
+	return len(n.fields) > 0 || kind.IsCollectionType() || kind.IsObjectType()
+}
+
+// fixed returns the value that a repair, the report or a condition settles.
+func (m *maker) fixed(n *need, uses []use, kind cty.Type, nth int) (source string, fromReport bool) {
+	if source := m.chosen[n.key]; source != "" {
+		return source, false
+	}
+	if source := m.given[n.key]; source != "" {
+		return source, true
+	}
+	if isComposite(n, kind) {
+		return "", false
+	}
+	for _, u := range uses {
+		if source := m.shown[squash(u.argument)]; source != "" && !u.piece && nth == 0 {
+			return source, true
+		}
+	}
+	for _, u := range n.uses {
+		if u.literal != "" {
+			return u.literal, false
+		}
+	}
+	return "", false
+}
+
+func (m *maker) composite(n *need, kind cty.Type, uses []use, nth int) string {
+	var items []string
+	if kind.IsObjectType() {
+		for name := range kind.AttributeTypes() {
+			n.field(name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(n.fields)) {
+		field := elementOf(kind)
+		if kind.IsObjectType() && kind.HasAttribute(name) {
+			field = kind.AttributeType(name)
+		}
+		items = append(items, quote(name)+" = "+m.value(n.fields[name], field, nil, nth))
+	}
+	if len(n.fields) > 0 || kind.IsObjectType() {
+		return "{ " + strings.Join(items, ", ") + " }"
+	}
+	element := n.each(kind)
+	if n.over != "" && kind.IsMapType() {
+		return fmt.Sprintf("{ for key, _ in %s : key => %s }", n.over, m.value(element, kind.ElementType(), uses, 0))
+	}
+	// More than one, since some bugs need a second item.
+	for i := range max(n.size, 2) {
+		item := m.value(element, kind.ElementType(), uses, i)
+		if kind.IsMapType() {
+			item = m.key(n.keys, i) + " = " + item
+		}
+		items = append(items, item)
+	}
+	if kind.IsMapType() {
+		return "{ " + strings.Join(items, ", ") + " }"
+	}
+	return "[" + strings.Join(slices.Compact(items), ", ") + "]"
+}
+
+func (m *maker) key(n *need, nth int) string {
+	literal := *m
+	literal.real = func(string) bool { return false }
+	return literal.scalar(n, cty.String, n.uses, nth)
+}
+
+func (m *maker) scalar(n *need, kind cty.Type, uses []use, nth int) string {
+	for _, u := range uses {
+		if source := m.lookUp(u.typeName+"."+u.argument, u.typeName, kind, nth, true); source != "" && !u.piece {
+			return source
+		}
+	}
+	name := hintOf(n)
+	if source := m.lookUp("."+name, "", kind, nth, namesAnObject.In(name)); source != "" {
+		return source
+	}
+	switch kind {
+	case cty.Bool:
+		return strconv.FormatBool(switchesOn.In(name))
+	case cty.Number:
+		if slices.ContainsFunc(uses, func(u use) bool { return u.argument == "count" }) {
+			return "2"
+		}
+		return strconv.Itoa(nth + 1)
+	}
+	// Short, and of letters and digits, which nearly every service allows in a name.
+	key := n.key + strconv.Itoa(nth)
+	if m.serial[key] == 0 {
+		m.serial[key] = len(m.serial) + 1
+	}
+	return quote("example" + strconv.Itoa(m.serial[key]))
+}
+
+var (
+	namesAnObject = pattern.New(`(?:^|_)(?:id|arn)s?$`)
+	switchesOn    = pattern.New(`enable|create|^use_`)
+	providerName  = pattern.New(`^(?:data\.)?[a-z]+_(\w+?)s?\.`)
+)
+
+// hintOf is the name that says what a need is: for data.aws_vpc.main.id, vpc_id.
+func hintOf(n *need) string {
+	if noun := providerName.Find(n.key); noun != nil {
+		return noun[1] + "_" + n.name
+	}
+	return strings.ToLower(n.name)
+}
+
+// keepUnknown hides a value until apply when the reporter's was hidden too:
+// the outputs of modules and the attributes of resources that are not shown.
+func (m *maker) keepUnknown(n *need, uses []use, source string, fromReport bool) string {
+	known := strings.HasPrefix(n.key, "var.") || strings.HasPrefix(n.key, "local.") || strings.HasPrefix(n.key, "data.")
+	if known || fromReport || !strings.HasPrefix(source, `"`) || slices.ContainsFunc(uses, func(u use) bool { return u.early || u.typeName == "" }) {
+		return source
+	}
+	label := identifier(n.key) + "_" + strconv.Itoa(len(m.later)+1)
+	m.later = append(m.later, fmt.Sprintf("resource \"terraform_data\" %q {\ninput = %s\n}\n", label, source))
+	return "terraform_data." + label + ".output"
+}

@@ -1,0 +1,214 @@
+package complete
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// walk carries a use down an expression to the needs in it.
+func (s *survey) walk(expr hclsyntax.Expression, u use, in scope) {
+	if n := s.locate(expr, u, in); n != nil {
+		n.narrow(u.kind)
+		n.uses = append(n.uses, u)
+		return
+	}
+	switch e := expr.(type) {
+	case *hclsyntax.TemplateWrapExpr:
+		s.walk(e.Wrapped, u, in)
+	case *hclsyntax.ParenthesesExpr:
+		s.walk(e.Expression, u, in)
+	case *hclsyntax.TemplateExpr:
+		s.template(e, u, in)
+	case *hclsyntax.TemplateJoinExpr:
+		s.walk(e.Tuple, u.as(anything), in)
+	case *hclsyntax.TupleConsExpr:
+		for _, item := range e.Exprs {
+			s.walk(item, u.shaped(elementOf(u.kind)), in)
+		}
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range e.Items {
+			s.walk(item.KeyExpr, u.as(cty.String), in)
+			field := u.shaped(elementOf(u.kind))
+			field.argument = strings.ToLower(strings.Trim(in.doc.source(item.KeyExpr.Range()), `"`))
+			s.walk(item.ValueExpr, field, in)
+		}
+	case *hclsyntax.ObjectConsKeyExpr:
+		s.walk(e.Wrapped, u, in)
+	case *hclsyntax.ConditionalExpr:
+		// The branch that makes something is the one that the report is about.
+		s.condition(e.Condition, !isNothing(in.doc.source(e.TrueResult.Range())), u, in)
+		s.walk(e.TrueResult, u, in)
+		s.walk(e.FalseResult, u, in)
+	case *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
+		s.condition(expr, true, u, in)
+	case *hclsyntax.FunctionCallExpr:
+		s.call(e, u, in)
+	case *hclsyntax.ForExpr:
+		s.loop(e, u, in)
+	case *hclsyntax.IndexExpr:
+		s.walk(e.Collection, u.shaped(anyList), in)
+		s.walk(e.Key, u.as(anything), in)
+	case *hclsyntax.RelativeTraversalExpr:
+		s.walk(e.Source, u.as(anything), in)
+	case *hclsyntax.SplatExpr:
+		s.walk(e.Source, u.as(anything), in)
+	}
+}
+
+func elementOf(kind cty.Type) cty.Type {
+	if kind != cty.NilType && kind.IsCollectionType() {
+		return kind.ElementType()
+	}
+	return anything
+}
+
+func isNothing(source string) bool {
+	return slices.Contains([]string{"0", "null", "[]", "{}", `""`, "toset([])", "false"}, source)
+}
+
+func (s *survey) template(e *hclsyntax.TemplateExpr, u use, in scope) {
+	var before string
+	for _, part := range e.Parts {
+		piece := u.as(cty.String)
+		// A piece of an ARN is known by its place.
+		if colons := strings.Count(before, ":"); strings.HasPrefix(before, "arn:") && strings.HasSuffix(before, ":") && colons < len(arnParts) {
+			piece.argument, piece.piece = arnParts[colons], false
+		}
+		s.walk(part, piece, in)
+		before += in.doc.source(part.Range())[:min(part.Range().End.Byte-part.Range().Start.Byte, max(200-len(before), 0))]
+	}
+}
+
+var arnParts = []string{1: "partition", 2: "service", 3: "region", 4: "account_id"}
+
+func (s *survey) loop(e *hclsyntax.ForExpr, u use, in scope) {
+	kind := anyList
+	if e.KeyVar != "" && !slices.Contains([]string{"i", "idx", "index"}, e.KeyVar) {
+		kind = anyMap
+	}
+	key, value := s.iterate(e.CollExpr, kind, u.as(anything), in)
+	in = in.with(e.KeyVar, key).with(e.ValVar, value)
+	s.walk(e.ValExpr, u.shaped(anything), in)
+	if e.KeyExpr != nil {
+		s.walk(e.KeyExpr, u.as(cty.String), in)
+	}
+	if e.CondExpr != nil {
+		s.condition(e.CondExpr, true, u, in)
+	}
+}
+
+// condition asks for the values that make an expression come out as wanted.
+func (s *survey) condition(expr hclsyntax.Expression, want bool, u use, in scope) {
+	switch e := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		s.condition(e.Expression, want, u, in)
+	case *hclsyntax.UnaryOpExpr:
+		if e.Op == hclsyntax.OpLogicalNot {
+			s.condition(e.Val, !want, u, in)
+		} else {
+			s.walk(e.Val, u.as(cty.Number), in)
+		}
+	case *hclsyntax.BinaryOpExpr:
+		switch e.Op {
+		case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
+			s.condition(e.LHS, want, u, in)
+			s.condition(e.RHS, want, u, in)
+		case hclsyntax.OpEqual, hclsyntax.OpNotEqual:
+			equal := want == (e.Op == hclsyntax.OpEqual)
+			s.walk(e.LHS, comparedWith(e.RHS, equal, u, in), in)
+			s.walk(e.RHS, comparedWith(e.LHS, equal, u, in), in)
+		default:
+			s.walk(e.LHS, u.as(cty.Number), in)
+			s.walk(e.RHS, u.as(cty.Number), in)
+		}
+	default:
+		u = u.as(cty.Bool)
+		u.literal = map[bool]string{true: "true", false: "false"}[want]
+		s.walk(expr, u, in)
+	}
+}
+
+func comparedWith(other hclsyntax.Expression, equal bool, u use, in scope) use {
+	u = u.as(anything)
+	if source := in.doc.source(other.Range()); isConstant(other) && source != "null" && source != `""` {
+		if equal {
+			u.literal = source
+		} else if opposite := map[string]string{"true": "false", "false": "true", `"true"`: `"false"`, `"false"`: `"true"`}[source]; opposite != "" {
+			u.literal = opposite
+		}
+	}
+	return u
+}
+
+func isConstant(expr hclsyntax.Expression) bool {
+	_, literal := expr.(*hclsyntax.LiteralValueExpr)
+	_, text := stringOf(expr)
+	return literal || text
+}
+
+// An operand says what a function asks of an argument, given what is asked of its result.
+type operand func(result use) use
+
+func asResult(u use) use { return u }
+func asText(u use) use   { return u.as(cty.String) }
+func asNumber(u use) use { return u.as(cty.Number) }
+func asAny(u use) use    { return u.as(anything) }
+func asList(u use) use   { return u.shaped(anyList) }
+func asMap(u use) use    { return u.shaped(anyMap) }
+func asString(u use) use { return u.shaped(cty.String) }
+
+func asNamed(argument string) operand {
+	return func(u use) use {
+		u = u.as(cty.String)
+		u.argument, u.piece = argument, false
+		return u
+	}
+}
+
+// operands describes functions by their names. The last operand repeats.
+var operands = []struct {
+	functions string
+	operands  []operand
+}{
+	{"toset tolist distinct compact flatten concat sort reverse one coalescelist setunion", []operand{asList}},
+	{"element slice chunklist", []operand{asList, asNumber}},
+	{"contains index", []operand{func(u use) use { return u.as(anyList) }, asAny}},
+	{"length", []operand{func(u use) use { return u.as(anyList) }}},
+	{"join", []operand{asText, asList}},
+	{"split", []operand{asText, asString}},
+	{"merge tomap keys values", []operand{asMap}},
+	{"lookup", []operand{asMap, asText, asResult}},
+	{"coalesce try sensitive nonsensitive", []operand{asResult}},
+	{"lower upper trimspace chomp tostring", []operand{asString}},
+	{"format replace trim trimprefix trimsuffix title md5 sha1 sha256 base64encode regex", []operand{asText}},
+	{"substr", []operand{asText, asNumber}},
+	{"min max abs ceil floor range tonumber", []operand{asNumber}},
+	{"cidrsubnet cidrhost cidrsubnets cidrnetmask", []operand{asNamed("cidr_block"), asNumber}},
+	{"jsondecode", []operand{asNamed("json")}},
+	{"file filebase64 filebase64sha256 filemd5 filesha256 templatefile", []operand{asNamed("filename"), asAny}},
+}
+
+func (s *survey) call(e *hclsyntax.FunctionCallExpr, u use, in scope) {
+	// A lookup by a fixed key is a field.
+	if e.Name == "lookup" && len(e.Args) > 1 {
+		if key, fixed := stringOf(e.Args[1]); fixed {
+			if n := s.locate(e.Args[0], u, in); n != nil && len(e.Args) == 2 {
+				n.field(key).uses = append(n.field(key).uses, u)
+				return
+			}
+		}
+	}
+	wants := []operand{asAny}
+	for _, entry := range operands {
+		if strings.Contains(" "+entry.functions+" ", " "+e.Name+" ") {
+			wants = entry.operands
+		}
+	}
+	u.literal = ""
+	for i, argument := range e.Args {
+		s.walk(argument, wants[min(i, len(wants)-1)](u), in)
+	}
+}

@@ -1,0 +1,123 @@
+package symptom
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfbisect/tfbisect/repro/emulator"
+	"github.com/tfbisect/tfbisect/repro/output"
+)
+
+// A difference is an attribute whose values a plan changes. List indexes are
+// not part of its path, and a block that is swapped for a nearly equal one
+// gives only what differs between the two.
+type difference struct {
+	path     []string
+	old, new []string
+	weight   weight
+}
+
+// A weight says how likely a difference is to be the cause of a plan and not an effect.
+type weight int
+
+const (
+	// incidental is a value that turns unknown, or from one kind of nothing to another.
+	incidental weight = iota
+	plain
+	forcing
+)
+
+// keyed attributes are maps whose keys are the user's own.
+var keyed = []string{"tags", "tags_all", "labels", "variables"}
+
+func differencesOf(nodes []output.Node) []difference {
+	byPath := map[string]*difference{}
+	var walk func(nodes []output.Node, path []string, forces bool)
+	walk = func(nodes []output.Node, parent []string, forces bool) {
+		for _, node := range nodes {
+			path := parent
+			if node.Name != "" && (len(parent) == 0 || !slices.Contains(keyed, parent[len(parent)-1])) {
+				path = append(slices.Clone(parent), node.Name)
+			}
+			walk(node.Children, path, forces || node.ForcesReplacement)
+			if len(node.Children) > 0 || len(path) == 0 || node.Action == output.Keep {
+				continue
+			}
+			key := strings.Join(path, ".")
+			if byPath[key] == nil {
+				byPath[key] = &difference{path: path}
+			}
+			byPath[key].add(node, forces)
+		}
+	}
+	walk(nodes, nil, false)
+
+	var differences []difference
+	for _, key := range slices.Sorted(maps.Keys(byPath)) {
+		if d := *byPath[key]; !slices.Equal(d.old, d.new) || len(d.old) == 0 || d.old[0] == sensitive {
+			if d.isIncidental() && (d.weight != forcing || len(d.path) > 1) {
+				d.weight = incidental
+			}
+			differences = append(differences, d)
+		}
+	}
+	return differences
+}
+
+const sensitive = "(sensitive value)"
+
+func (d *difference) add(node output.Node, forces bool) {
+	if node.Old != "" {
+		d.old = append(d.old, node.Old)
+	}
+	if node.New != "" {
+		d.new = append(d.new, node.New)
+	}
+	d.weight = max(d.weight, plain)
+	if forces || node.ForcesReplacement {
+		d.weight = forcing
+	}
+}
+
+func (d difference) isIncidental() bool {
+	return slices.Contains(d.new, output.Unknown) || isEmpty(d.old) && isEmpty(d.new)
+}
+
+func isEmpty(values []string) bool {
+	return !slices.ContainsFunc(values, func(v string) bool {
+		return !slices.Contains([]string{`""`, "[]", "{}", "0", "false"}, v)
+	})
+}
+
+// telling returns the differences of the greatest weight.
+func telling(differences []difference) []difference {
+	var heaviest weight
+	for _, d := range differences {
+		heaviest = max(heaviest, d.weight)
+	}
+	return slices.DeleteFunc(slices.Clone(differences), func(d difference) bool { return d.weight < heaviest })
+}
+
+// matches reports whether two differences concern the same attribute and do
+// not point in opposite directions.
+func (d difference) matches(other difference) bool {
+	n := min(len(d.path), len(other.path))
+	if !slices.Equal(d.path[:n], other.path[:n]) || d.weight >= plain && other.weight == incidental {
+		return false
+	}
+	adds := func(d difference) bool { return isEmpty(d.old) && !isEmpty(d.new) }
+	removes := func(d difference) bool { return !isEmpty(d.old) && isEmpty(d.new) }
+	return (!adds(d) || !removes(other)) && (!removes(d) || !adds(other))
+}
+
+// among returns the words that the plan wants to set and the emulator has forgotten.
+func (d difference) among(forgotten []string) []string {
+	if isEmpty(d.new) {
+		return nil
+	}
+	words := emulator.Words(strings.Join(d.new, " "))
+	words = slices.DeleteFunc(words, func(word string) bool { return len(word) < 3 || word == "true" })
+	words = append(words, strings.Join(emulator.Words(d.path[len(d.path)-1]), ""))
+	return slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(forgotten, word) })
+}
