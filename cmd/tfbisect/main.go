@@ -79,6 +79,8 @@ and the fix.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	cobra.EnableCommandSorting = false
+	root.AddCommand(newRunCommand(), newExtractCommand(), newDoctorCommand())
 	root.AddCommand(appCommands()...)
 	return root
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/spf13/pflag"
 
+	"github.com/tfbisect/tfbisect/bot/model"
+	"github.com/tfbisect/tfbisect/bot/triage"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/sandbox"
 )
@@ -11,6 +13,7 @@ import (
 type probeSettings struct {
 	store  release.Options
 	limits sandbox.Limits
+	model  model.Options
 }
 
 // define is passed to addSettings.
@@ -29,6 +32,10 @@ func (s *probeSettings) define(flags *pflag.FlagSet) {
 	flags.Var((*byteSize)(&s.limits.Disk), "probe-disk", "most that one probe writes")
 	flags.Var((*byteSize)(&s.limits.Output), "probe-output", "most that one probe prints")
 	flags.IntVar(&s.limits.Processes, "probe-processes", s.limits.Processes, "most processes in one probe")
+
+	flags.StringVar(&s.model.Name, "model", "", "`name` of a language model that may repair configurations, and is sent the report")
+	flags.StringVar(&s.model.URL, "model-url", "", "`URL` of an OpenAI-compatible API with its /v1, if not OpenAI's")
+	flags.StringVar(&s.model.Key, "model-key", "", "`key` for the model's API")
 }
 
 // openStore returns the store, which calls progress, if set, for each download.
@@ -40,4 +47,19 @@ func (s *probeSettings) openStore(progress func(release.Download)) (*release.Sto
 		return nil, usagef("%v", err)
 	}
 	return store, nil
+}
+
+func (s *probeSettings) newTriager(store *release.Store) (*triage.Triager, error) {
+	options := triage.Options{Store: store, Limits: s.limits}
+	switch {
+	case s.limits.Time <= 0 || s.limits.Processes <= 0:
+		return nil, usagef("each limit of a probe must be above zero")
+	case s.model.Name == "" && s.model != (model.Options{}):
+		return nil, usagef("name the model to ask with --model or TFBISECT_MODEL")
+	case s.model.Name != "" && s.model.URL == "" && s.model.Key == "":
+		return nil, usagef("the model %s needs TFBISECT_MODEL_KEY for OpenAI, or --model-url for another server", s.model.Name)
+	case s.model.Name != "":
+		options.Model = model.New(s.model)
+	}
+	return triage.New(options), nil
 }

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tfbisect/tfbisect/bot"
+	"github.com/tfbisect/tfbisect/bot/codebase"
+	"github.com/tfbisect/tfbisect/bot/triage"
+	"github.com/tfbisect/tfbisect/repro/report"
+)
+
+// requestFlags are the part of run's command line that says what to bisect.
+type requestFlags struct {
+	good, bad       string
+	errorText       string
+	crash, drift    bool
+	provider        string
+	terraform, repo string
+
+	githubURL, githubToken string
+}
+
+func (f *requestFlags) define(flags *pflag.FlagSet) {
+	flags.StringVar(&f.good, "good", "", "`version` that is thought to work; it is run, not trusted")
+	flags.StringVar(&f.bad, "bad", "", "`version` that is thought to fail")
+	flags.StringVar(&f.errorText, "error", "", "the symptom is an error that contains this `text`")
+	flags.BoolVar(&f.crash, "crash", false, "the symptom is a panic")
+	flags.BoolVar(&f.drift, "drift", false, "the symptom is a plan that is not empty after an apply")
+	flags.StringVar(&f.provider, "provider", "", "`name` of the provider, as in hashicorp/aws, if the input does not show it")
+	flags.StringVar(&f.terraform, "terraform", "", "`CLI` to use: a version, opentofu@VERSION, or an executable")
+	flags.StringVar(&f.repo, "repo", "", "`folder` with a clone of the provider, for its changelog and schemas")
+}
+
+func (f *requestFlags) defineSettings(flags *pflag.FlagSet) {
+	flags.StringVar(&f.githubURL, "github-url", "", "`URL` of the API of a GitHub Enterprise Server")
+	flags.StringVar(&f.githubToken, "github-token", "", "`token` for reading a private issue")
+}
+
+// read turns the argument and the flags into a request.
+func (f *requestFlags) read(ctx context.Context, flags *pflag.FlagSet, input string) (triage.Request, error) {
+	symptom, err := f.symptom(flags)
+	if err != nil {
+		return triage.Request{}, err
+	}
+	request, err := f.readInput(ctx, input)
+	if err != nil {
+		return request, err
+	}
+	if request.Files != nil && symptom == "" {
+		return request, usagef("say what goes wrong in %s with --error TEXT, --crash or --drift", input)
+	}
+	request.Symptom, request.ErrorText = symptom, f.errorText
+	request.Good, request.Bad = strings.TrimPrefix(f.good, "v"), strings.TrimPrefix(f.bad, "v")
+	if f.provider != "" && !strings.Contains(f.provider, "/") {
+		f.provider = "hashicorp/" + f.provider
+	}
+	request.Provider = cmp.Or(f.provider, request.Provider)
+	if request.Terraform, request.TerraformPath, err = f.cli(); err != nil {
+		return request, err
+	}
+	if f.repo != "" {
+		if request.Codebase, err = codebase.Clone(f.repo); err != nil {
+			return request, usagef("--repo: %v", err)
+		}
+	}
+	return request, nil
+}
+
+func (f *requestFlags) readInput(ctx context.Context, input string) (request triage.Request, err error) {
+	switch {
+	case bot.IsIssueURL(input):
+		issue, err := bot.ReadIssue(ctx, input, f.githubURL, f.githubToken)
+		if err != nil {
+			return request, err
+		}
+		return issue.Request()
+	case isFolder(input), isTerraformFile(input):
+		request.Report = report.Report{Title: input, Kind: report.Bug}
+		request.Files, err = readConfiguration(input)
+	default:
+		request.Report, err = readReport(ctx, input)
+	}
+	return request, err
+}
+
+// symptom is empty when the flags leave it to the report.
+func (f *requestFlags) symptom(flags *pflag.FlagSet) (chosen report.Symptom, err error) {
+	for symptom, given := range map[report.Symptom]bool{report.Error: flags.Changed("error"), report.Crash: f.crash, report.Drift: f.drift} {
+		if given && chosen != "" {
+			return "", usagef("choose one of --error, --crash and --drift")
+		} else if given {
+			chosen = symptom
+		}
+	}
+	if chosen == report.Error && strings.TrimSpace(f.errorText) == "" {
+		return "", usagef("--error needs some of the error's text")
+	}
+	return chosen, nil
+}
+
+// cli returns --terraform as either a version or the path of an executable.
+func (f *requestFlags) cli() (version, path string, err error) {
+	version = strings.TrimPrefix(f.terraform, "v")
+	if version == "" || !strings.ContainsRune(version, os.PathSeparator) && strings.ContainsAny(version, "@.") {
+		return version, "", nil
+	}
+	if path, err = exec.LookPath(f.terraform); err != nil {
+		return "", "", usagef("--terraform needs a version such as 1.9.8 or opentofu@1.9.1, or an executable, which %s is not", f.terraform)
+	}
+	path, err = filepath.Abs(path)
+	return "", path, err
+}
