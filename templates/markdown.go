@@ -25,7 +25,7 @@ const maxBackticks = 16
 var (
 	harmlessWord = lazyRegexp(`^[("'“‘]*[\pL\pN]+(?:[-./,'’][\pL\pN]+)*[%)"'”’.,;:?!]*$|^[)"'”’.,;:?!…–—]+$|^[("'“‘]+$`)
 	// These are made of harmless characters, and GitHub links them all the same.
-	linkedWord = lazyRegexp(`(?i)www\.|gh-\d|\b[0-9a-f]{7,}\b|\b(?:cve|ghsa)-`)
+	linkedWord = lazyRegexp(`(?i)www(?:\.|$)|gh-\d|\b[0-9a-f]{7,}\b|\b(?:cve|ghsa)-`)
 	listMarker = lazyRegexp(`^(\d+)([.)])( |$)`)
 	backticks  = lazyRegexp("`+")
 	plainURL   = lazyRegexp(`^https?://[\w.:-]+(?:/[\w./%~+=?#-]*)?$`)

@@ -19,7 +19,7 @@ import (
 
 var hostilePieces = []string{
 	"`", "``", "```", "\n```\n", "~~~", strings.Repeat("`", 300), "\n", "\r", "\n\n", " ", "    ", "\t", "\\", "|", "\x00", "\xff", "\u202e",
-	"@octocat", "@", "org/team", "#1", "#", "GH-1", "a/b#1", "deadbeef1", "&#64;x", "&commat;", ":tada:", "$x$", "www.", "evil.example",
+	"@octocat", "@", "org/team", "#1", "#", "GH-1", "a/b#1", "deadbeef1", "&#64;x", "&commat;", ":tada:", "$x$", "www.", "www", "evil.example",
 	"https://evil.example/ x", "me@evil.example", "[a](//evil.example)", "![a](b)", "[a]: b", "<b>", "<img src=x>", "</details>",
 	"<!-- tfbisect -->", "<!", "--", "<", "-->", "*", "**", "_", "# ", "> ", "- ", "1. ", "===", "word", "1", ".", "(", ")", "é",
 }
@@ -36,8 +36,8 @@ func fill(v reflect.Value, text func() string) {
 			fill(v.Elem(), text)
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			fill(v.Field(i), text)
+		for _, field := range v.Fields() {
+			fill(field, text)
 		}
 	case reflect.Slice:
 		for i := range v.Len() {

@@ -78,11 +78,11 @@ func Symptom(f Findings) string {
 	}
 	var sentence string
 	switch {
-	case f.Failure.Frame != "" || f.Facts.Symptom == "crash" && f.Failure.AsReported:
+	case f.Failure.Frame != "" || f.Symptom == "crash" && f.Failure.AsReported:
 		sentence = command + " crashes" + prefixed(" on ", address)
-	case f.Facts.Symptom == "drift" && f.Failure.AsReported:
+	case f.Symptom == "drift" && f.Failure.AsReported:
 		sentence = command + " shows unwanted changes" + prefixed(" to ", address)
-	case f.Facts.Symptom == "error" && f.Failure.AsReported:
+	case f.Symptom == "error" && f.Failure.AsReported:
 		sentence = command + " fails" + prefixed(" on ", address)
 	default:
 		sentence = command + " shows the symptom" + prefixed(" on ", address)

@@ -39,7 +39,7 @@ func accountOf(r report.Report) account {
 		a.clauses = append(a.clauses, clause)
 		if object, ok := editIn(clause); ok {
 			a.edited = append(a.edited, words(object))
-		} else if recurring.In(clause) {
+		} else if recurring.In(clause) && !affirms(quiet, clause) {
 			a.recurs = true
 		}
 	}
@@ -107,7 +107,17 @@ func (a account) neverSettles() bool {
 	if a.affirm(settling) {
 		return false
 	}
-	return a.recurs || a.any(unchanged) && !a.editsAnything()
+	return a.recurs || !a.editsAnything() && (a.any(unchanged) || a.replans())
+}
+
+// replans reports whether the steps are an apply and, straight after it, another run.
+func (a account) replans() bool {
+	for i := 1; i < len(a.clauses); i++ {
+		if first, next := bareStep.Find(a.clauses[i-1]), bareStep.Find(a.clauses[i]); first != nil && next != nil && first[1] == "apply" {
+			return true
+		}
+	}
+	return false
 }
 
 func (a account) editsAnything() bool { return a.paired || len(a.edited) > 0 }

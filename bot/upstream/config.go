@@ -12,9 +12,13 @@ import (
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
-// maxConfig is in bytes. HCL's parser recurses without a limit of its own, and
-// this keeps the deepest possible nesting within a goroutine's stack.
-const maxConfig = 64 << 10
+// HCL's parser has no limit of its own, and takes some 16 KB of stack for each
+// level of nesting. A configuration with more characters that can open a level
+// is not read, and the rules then do not know what it sets.
+const (
+	openers    = "([{!?-"
+	maxOpeners = 4000
+)
 
 // A config holds what the reporter's resource sets, by the squashed names of
 // each path, without indexes. It is read as syntax: a stranger's expressions
@@ -45,7 +49,11 @@ var elidedLine = pattern.New(`(?m)^[ \t]*(?:(?:#|//) *)?(?:\.\.\.|…).*$`)
 // configOf reads the resources of a type: those at the addresses, or else all.
 func configOf(source, terraformType string, addresses []string) config {
 	c := config{settings: map[string]*setting{}, defaults: map[string]hclsyntax.Expression{}}
-	if len(source) > maxConfig {
+	levels := 0
+	for _, opener := range openers {
+		levels += strings.Count(source, string(opener))
+	}
+	if levels > maxOpeners {
 		return c
 	}
 	whole := elidedLine.Replace(source, "")

@@ -12,7 +12,8 @@ import (
 // These bound the work that one report can ask for.
 const (
 	maxTypes    = 3
-	maxFailures = 20
+	maxFailures = 10
+	maxPlans    = 5
 )
 
 // evidence is what a report holds about one type of resource, beside its schema.
@@ -38,7 +39,7 @@ func gather(r report.Report, terraformType string, schema *cfn.Schema) *evidence
 		}
 	}
 	for _, change := range r.Plan {
-		if concerns(change.Type) && change.Action != output.Create && change.Action != output.Delete && len(e.plans) < maxFailures {
+		if concerns(change.Type) && change.Action != output.Create && change.Action != output.Delete && len(e.plans) < maxPlans {
 			e.plans, addresses = append(e.plans, planOf(schema.Root(), change.Nodes)), append(addresses, change.Address)
 		}
 	}

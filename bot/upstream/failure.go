@@ -60,9 +60,9 @@ func words(text string) []string {
 func spells(text []string, name string) bool {
 	name = singular(cfn.Squash(name))
 	for start := range text {
-		run := ""
-		for _, word := range text[start:] {
-			if run += word; singular(run) == name {
+		for end := start + 1; end <= len(text); end++ {
+			run := strings.Join(text[start:end], "")
+			if singular(run) == name {
 				return true
 			}
 			if !strings.HasPrefix(name, run) {

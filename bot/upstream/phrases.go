@@ -31,7 +31,7 @@ var (
 	authority = phrases(
 		`aws|amazon|console|portal|ui|cli|api|sdk|boto3?|cdk|cloudformation|cfn|aws_\w+`,
 		`docs?|documentation|documents|documented|guide|reference|quotas?|release notes|announce\w+|blog`,
-		`service (?:itself|allows|accepts|permits|supports|takes)`,
+		`service (?:allows|accepts|permits|supports|takes)|itself|by hand|manually`,
 		`(?:create|update|put)[a-z]{4,}`, // The name of an API call.
 	)
 	allowing = phrases(
@@ -46,8 +46,10 @@ var (
 		`without (?:any )?(?:problem|issue|error|complain|trouble|replac|recreat)\w*`,
 		`(?:limit|maximum|max|quota)\b.{0,60}\b(?:is|of|as)`,
 	)
+	// naming are those of the above that speak of a value, and not of a feature.
+	naming   = phrases(`(?:accept|allow|support|work|succe|list|offer|document)\w*|valid|takes?|took|value|option`)
 	refusing = phrases(
-		`rejects?|rejected|refuses?|refused|fails?|failed|denie[sd]|errors?|immutable|same (?:error|limit|restriction)`,
+		`rejects?|rejected|refuses?|refused|fails?|failed|denie[sd]|errors?|immutable|impossible|unable|no way|same (?:error|limit|restriction)`,
 		`not (?:be |let me )?(?:allow|accept|permit|support|possible|valid|work|chang|edit|updat|modif)\w*`,
 		`only (?:allow|accept|permit|support)\w*|(?:says?|states?|lists?|allows?|accepts?) (?:that )?only`,
 	)
@@ -62,7 +64,7 @@ var (
 		`|\b(?:a|any|every|each) (?:\w+ )?(?:change|edit|update) (?:to|of|in)\b`)
 	endOfObject = pattern.New(`(?:,|\b(?:fail|forc|caus|trigger|replac|recreat|destroy|result|lead|without|leav|keep|would|will|is|does)\w*).*`)
 	beingEdited = pattern.New(`\b(?:when|whenever|after|once|if|time) (.{1,60}) (?:is|are|was|were|gets?) (?:changed|edited|modified|added|removed)\b`)
-	byTheTool   = phrases(`(?:terraform|plan|provider|it) (?:\w+ ){0,2}(?:wants|tries|proposes|plans|attempts|keeps|is going)`)
+	byTheTool   = phrases(`wants|tries|proposes|plans to|attempts|keeps|is going`)
 	leavingOut  = phrases(`(?:never|not) (?:\w+ )?(?:set|specif|configur|pass|provid|defin)\w*`, `omit\w*|le(?:ave|aving|ft) (?:\S+ )?out|nowhere in|without (?:set|specif)\w*`)
 	adopting    = phrases(`import\w*|upgrad\w+|outside|out of band`)
 )
@@ -81,6 +83,8 @@ var (
 		`(?:without|not|no|never) (?:\w+ ){0,2}(?:chang|edit|touch|modif)\w*|nothing (?:\w+ ){0,2}(?:chang\w+|edit\w+|to do)`,
 		`(?:plan|apply)\W* again|(?:second|next|another) .?(?:terraform )?(?:plan|apply|run)|(?:empty|clean) plan|plan (?:is|be) (?:empty|clean)`,
 	)
+	quiet    = phrases(`(?:is|are|be|stays?|back) (?:empty|clean|quiet|stable|fine)|no (?:changes?|diff\w*)|(?:shows?|reports?) nothing`)
+	bareStep = pattern.New(`^(?:then |run )*.?(?:terraform |tofu )?(apply|plan)\b`)
 	settling = phrases(
 		`(?:after|once) (?:\w+ ){0,3}appl\w+.{0,40}\b(?:was|came back|comes back) (?:clean|empty|gone|stable)`,
 		`goes away|went away|settles|disappears|only (?:happens )?once|one-(?:off|time)`,

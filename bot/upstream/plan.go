@@ -30,9 +30,15 @@ type change struct {
 
 func (c change) subject() cfn.Property { return c.property }
 
+// A plan with more changes than this is about more than one property.
+const maxChanges = 40
+
 func planOf(root cfn.Property, nodes []output.Node) plan {
 	var p plan
 	p.read(root, nodes, true)
+	if len(p.changes)+len(p.forcing) > maxChanges {
+		return plan{}
+	}
 	return p
 }
 
@@ -56,7 +62,7 @@ func (p *plan) read(parent cfn.Property, nodes []output.Node, outermost bool) {
 		if outermost && whole && n.Action != output.Keep && differs(n) {
 			p.changes = append(p.changes, change{property, n, shuffled})
 		}
-		p.read(property, n.Children, outermost && (!whole || n.Action == output.Keep))
+		p.read(property, n.Children, outermost && n.New != output.Unknown && (!whole || n.Action == output.Keep))
 	}
 }
 

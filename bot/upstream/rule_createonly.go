@@ -82,7 +82,7 @@ func createOnlyFault(e *evidence, p cfn.Property) finding {
 	const keyword = "createOnlyProperties"
 	return finding{
 		proof: shown, keyword: keyword, property: p, excerpt: e.schema.Root().Excerpt(keyword),
-		persists: func(s *cfn.Schema, later cfn.Property) bool { return s.CreateOnly.Cover(later) },
+		persists: func(s *cfn.Schema, later cfn.Property) bool { return s.CreateOnly.Touch(later) },
 		request:  fmt.Sprintf("Take `%s` out of `%s`, and let the update handler deal with it.", p.Pointer(), keyword),
 	}
 }

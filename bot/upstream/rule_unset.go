@@ -58,9 +58,9 @@ var (
 	// A demand follows the name of what it asks for, or leads to it.
 	demandAfter  = pattern.New(`(?i)(?:must not|can ?not) be (?:null|empty|blank)|\b(?:is|are) (?:a )?(?:required|missing|mandatory)|must be (?:provided|specified|set|present|supplied|given)|(?:was|is) not (?:provided|specified)`)
 	demandBefore = pattern.New(`(?i)\b(?:missing|requires|required (?:key|field|parameter|property)|must (?:provide|specify|supply|include|contain))\b`)
-	forbidding = pattern.New(`(?i)\b(?:when|if|other than|to (?:use|set|specify|enable))\b`)
+	forbidding   = pattern.New(`(?i)\b(?:when|if|other than|to (?:use|set|specify|enable))\b`)
 	// A schema's list of required properties cannot say "only when" or "one of these".
-	conditional = pattern.New(`(?i)\b(?:when|if|unless|either|or|one of|together|along with|in order to|to use|subschemas?|for (?:\w+ ){0,2}(?:engine|type|mode)s?)\b`)
+	conditional = pattern.New(`(?i)\b(?:when|if|unless|either|or|one of|together|along with|in order to|to use|subschemas?|(?:required|mandatory|provided|specified)(?: \w+)? (?:for|with))\b`)
 	nullOrEmpty = pattern.New(`(?i)(?:null|empty|blank),? or (?:null|empty|blank)`)
 )
 

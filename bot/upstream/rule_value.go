@@ -31,7 +31,7 @@ func refusedValue(e *evidence) (found []finding) {
 		var f finding
 		switch r.measure {
 		case membership:
-			f = outsideEnum(p, e.refusedText(p, r))
+			f = outsideEnum(e.says, p, e.refusedText(p, r))
 		case shape:
 			f = outsidePattern(p, e.refusedText(p, r))
 		default:
@@ -78,7 +78,7 @@ func (e *evidence) refusedText(p cfn.Property, r refusal) string {
 	return got
 }
 
-func outsideEnum(p cfn.Property, value string) finding {
+func outsideEnum(says account, p cfn.Property, value string) finding {
 	f := finding{
 		proof: shown, keyword: "enum", excerpt: p.Excerpt("enum"),
 		persists: func(_ *cfn.Schema, later cfn.Property) bool {
@@ -88,7 +88,9 @@ func outsideEnum(p cfn.Property, value string) finding {
 		cause:    fmt.Sprintf("The `enum` of `%s` lacks `%s`.", p, value),
 		request:  fmt.Sprintf("Add `%s` to the `enum`.", value),
 	}
-	if slices.ContainsFunc(enumOf(p), func(member string) bool { return isTypoOf(value, member) }) {
+	// That AWS has the feature does not show that this is its name for it.
+	vouched := slices.ContainsFunc(says.claims(), func(claim string) bool { return naming.In(claim) || spells(words(claim), value) })
+	if !vouched || slices.ContainsFunc(enumOf(p), func(member string) bool { return isTypoOf(value, member) }) {
 		f.proof = suggested
 	}
 	return f
@@ -117,11 +119,22 @@ func outsidePattern(p cfn.Property, value string) finding {
 		cause:    fmt.Sprintf("The `pattern` of `%s` refuses `%s`.", p, shorten(value)),
 		request:  "Widen the `pattern` to what the service accepts.",
 	}
-	if strings.TrimSpace(value) != value || placeholder.In(value) {
+	if strings.TrimSpace(value) != value || placeholder.In(value) || misspells(value, p.Pattern) {
 		f.proof = suggested
 	}
 	return f
 }
+
+// misspells reports whether a value has a near miss in place of a word that a pattern spells out.
+func misspells(value, expr string) bool {
+	own := longWord.FindAll(value)
+	return slices.ContainsFunc(longWord.FindAll(expr), func(word []string) bool {
+		return !strings.Contains(value, word[0]) &&
+			slices.ContainsFunc(own, func(w []string) bool { return !strings.Contains(expr, w[0]) && isTypoOf(w[0], word[0]) })
+	})
+}
+
+var longWord = pattern.New(`[A-Za-z]{4,}`)
 
 var placeholder = pattern.New(`^$|^<[\w -]+>$|\$\{|(?i:redacted|x{6})|\*{3}`)
 

@@ -68,7 +68,7 @@ func ignoredValue(e *evidence) (found []finding) {
 		}
 		found = append(found, finding{
 			proof: shown, keyword: writeOnly, property: listed, excerpt: e.schema.Root().Excerpt(writeOnly),
-			persists: func(s *cfn.Schema, later cfn.Property) bool { return s.WriteOnly.Cover(later) },
+			persists: func(s *cfn.Schema, later cfn.Property) bool { return s.WriteOnly.Touch(later) },
 			cause:    fmt.Sprintf("The schema lists `%s` as write-only, so it is never read back, but the report says that AWS returns it.", listed),
 			request:  fmt.Sprintf("Take `%s` out of `%s`, and return it from the read handler.", listed.Pointer(), writeOnly),
 		})

@@ -184,6 +184,15 @@ func TestWhatIsNotChecked(t *testing.T) {
 	}
 }
 
+func TestDeepConfigurationIsNotParsed(t *testing.T) {
+	faulty, _ := toySchemas(t)
+	r := toyReport(t, "demanded")
+	r.Config = `resource "awscc_toyshop_gift_box" "b" { note = ` + strings.Repeat("[", 100_000)
+	if d := diagnose(t, r, &releases{schemas: []string{faulty}}); d.Fault != nil {
+		t.Errorf("got %+v from a configuration that cannot be read", d.Fault)
+	}
+}
+
 func TestShufflesAreToldFromEdits(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
@@ -214,4 +223,19 @@ func FuzzDiagnose(f *testing.F) {
 			t.Errorf("both a fault and a note: %+v", d)
 		}
 	})
+}
+
+func BenchmarkDiagnose(b *testing.B) {
+	faulty, mended := toySchemas(b)
+	code := &releases{schemas: slices.Concat(slices.Repeat([]string{faulty}, 100), slices.Repeat([]string{mended}, 100))}
+	for _, size := range []int{1, 100, 1000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			r := toyReport(b, "objects swap")
+			r.Prose = strings.Repeat(r.Prose+"\n", size)
+			r.Plan[0].Nodes = slices.Repeat(r.Plan[0].Nodes, size)
+			for b.Loop() {
+				diagnose(b, r, code)
+			}
+		})
+	}
 }

@@ -46,13 +46,13 @@ func browse(t *testing.T, url string) string {
 
 func TestInBrowser(t *testing.T) {
 	var requests atomic.Int32
-	runs := source{"live": func() (web.Run, error) {
+	runs := source{"live": func() web.Run {
 		run := titled(markup, true)
 		run.Probes = []templates.Probe{{Version: "1.0.0", Outcome: templates.Good, Output: markup}}
 		if requests.Add(1) <= 2 {
 			run.Verdict, run.Active = "", true
 		}
-		return run, nil
+		return run
 	}}
 	server := httptest.NewServer(web.Handler(runs, "key", slog.New(slog.DiscardHandler)))
 	defer server.Close()

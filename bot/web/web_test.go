@@ -15,13 +15,16 @@ import (
 )
 
 // source serves each run with a function, so that a run can change.
-type source map[string]func() (web.Run, error)
+type source map[string]func() web.Run
 
 func (s source) Run(_ context.Context, id string) (web.Run, error) {
+	if id == "broken" {
+		return web.Run{}, errors.New("confidential")
+	}
 	if s[id] == nil {
 		return web.Run{}, fs.ErrNotExist
 	}
-	return s[id]()
+	return s[id](), nil
 }
 
 func (source) Overview(context.Context) (templates.OperatorPageData, error) {
@@ -36,9 +39,8 @@ func titled(title string, public bool) web.Run {
 
 func TestWhoSeesWhat(t *testing.T) {
 	runs := source{
-		"public":  func() (web.Run, error) { return titled("open", true), nil },
-		"private": func() (web.Run, error) { return titled("confidential", false), nil },
-		"broken":  func() (web.Run, error) { return web.Run{}, errors.New("confidential") },
+		"public":  func() web.Run { return titled("open", true) },
+		"private": func() web.Run { return titled("confidential", false) },
 	}
 	const basicKey, basicEmpty = "Basic YW55OmtleQ==", "Basic Og==" // any:key and a lone colon
 	for _, c := range []struct {

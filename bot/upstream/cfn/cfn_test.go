@@ -33,6 +33,9 @@ func TestFind(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if rules, _ := schema.Root().Find("rules"); !schema.CreateOnly.Touch(rules) || schema.WriteOnly.Touch(rules) {
+		t.Error("only createOnlyProperties lists a part of Rules")
+	}
 	for path, want := range map[string]string{
 		"gift_box_id":   "/properties/Id gift_box_id false",
 		"provider_name": "/properties/Provider provider_name false",

@@ -52,15 +52,12 @@ func Snake(name string) string {
 	return strings.ToLower(name)
 }
 
-// attribute is Terraform's name for the last step of p.
-func (p Property) attribute() string {
-	name := Snake(p.Name())
-	switch {
-	case len(p.Path) > 1:
-		return name
-	case name == "id": // Terraform has its own id and provider.
-		return Snake(p.schema.TypeName[strings.LastIndex(p.schema.TypeName, ":")+1:]) + "_id"
-	case name == "provider":
+// alias is p's name, unless Terraform keeps that name for itself.
+func (p Property) alias() string {
+	switch name := p.Name(); {
+	case len(p.Path) == 1 && SameName(name, "id"):
+		return p.schema.TypeName[strings.LastIndex(p.schema.TypeName, ":")+1:] + "_id"
+	case len(p.Path) == 1 && SameName(name, "provider"):
 		return "provider_name"
 	default:
 		return name

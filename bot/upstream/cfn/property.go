@@ -30,10 +30,9 @@ func (p Property) Find(path ...string) (Property, bool) {
 			p = p.step(Any, p.Items)
 		}
 		children := p.Children()
-		i := slices.IndexFunc(children, func(child Property) bool { return child.attribute() == name })
-		if i < 0 {
-			i = slices.IndexFunc(children, func(child Property) bool { return child.Name() == Any || SameName(child.Name(), name) })
-		}
+		i := slices.IndexFunc(children, func(child Property) bool {
+			return child.Name() == Any || SameName(child.Name(), name) || SameName(child.alias(), name)
+		})
 		if i < 0 {
 			return Property{}, false
 		}
@@ -82,7 +81,7 @@ func (p Property) Attributes() []string {
 	var names []string
 	for i, name := range p.Path {
 		if name != Any {
-			names = append(names, Property{Path: p.Path[:i+1], schema: p.schema}.attribute())
+			names = append(names, Snake(Property{Path: p.Path[:i+1], schema: p.schema}.alias()))
 		}
 	}
 	return names
@@ -106,8 +105,7 @@ type Pointers []string
 func (list Pointers) Covering(p Property) (Property, bool) {
 	for end := range p.Path {
 		want := withoutAny(p.Path[:end+1])
-		// Schemas differ on whether they write the "*".
-		if slices.ContainsFunc(list, func(pointer string) bool { return slices.Equal(withoutAny(PathOf(pointer)), want) }) {
+		if slices.ContainsFunc(list, func(pointer string) bool { return slices.Equal(pathOf(pointer), want) }) {
 			return p.schema.Root().Find(p.Path[:end+1]...)
 		}
 	}
@@ -120,9 +118,20 @@ func (list Pointers) Cover(p Property) bool {
 	return ok
 }
 
-// PathOf splits a pointer such as "/properties/Rules/*/Name".
-func PathOf(pointer string) []string {
-	return strings.Split(strings.TrimPrefix(pointer, "/properties/"), "/")
+// Touch reports whether p is covered, or a part of it is listed.
+func (list Pointers) Touch(p Property) bool {
+	path := withoutAny(p.Path)
+	return slices.ContainsFunc(list, func(pointer string) bool {
+		listed := pathOf(pointer)
+		shared := min(len(listed), len(path))
+		return slices.Equal(listed[:shared], path[:shared])
+	})
+}
+
+// pathOf splits a pointer such as "/properties/Rules/*/Name". Schemas differ on
+// whether they write the "*", so it is dropped.
+func pathOf(pointer string) []string {
+	return withoutAny(strings.Split(strings.TrimPrefix(pointer, "/properties/"), "/"))
 }
 
 func withoutAny(path []string) []string {

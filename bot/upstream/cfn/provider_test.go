@@ -11,7 +11,8 @@ import (
 	"github.com/tfbisect/tfbisect/bot/upstream/cfn"
 )
 
-var docLine = regexp.MustCompile("(?m)^### Nested Schema for `([\\w.]+)`|^- `(\\w+)` \\((?:String|Number|Boolean|Attributes|List|Set|Map)")
+// docLine matches the anchor of a nested object, or an attribute.
+var docLine = regexp.MustCompile("(?m)^<a id=.nested(?:att|block|objatt)--([\\w-]+)|^- `(\\w+)` \\((?:String|Number|Boolean|Attributes|List|Set|Map)")
 
 // TestNamesAgainstProvider checks, in a clone of terraform-provider-awscc, that
 // every documented resource and attribute is found in its schema under that very name.
@@ -56,7 +57,7 @@ func TestNamesAgainstProvider(t *testing.T) {
 		var parent []string
 		for _, m := range docLine.FindAllStringSubmatch(doc, -1) {
 			if m[1] != "" {
-				parent = strings.Split(m[1], ".")
+				parent = strings.Split(m[1], "--")
 				continue
 			}
 			if parent == nil && m[2] == "id" {
