@@ -64,3 +64,9 @@ func TestLongCommentKeepsWhatMatters(t *testing.T) {
 		t.Errorf("the comment has %d bytes", len(got))
 	}
 }
+
+func TestInconclusiveSearchOfTheCLIBlamesNothing(t *testing.T) {
+	if got := Headline(Findings{Verdict: Inconclusive, Terraform: &Boundaries{OldestBad: "1.5.7"}}); got != "Inconclusive." {
+		t.Errorf("got %q", got)
+	}
+}

@@ -12,7 +12,7 @@ import (
 
 // Headline is the verdict in one sentence.
 func Headline(f Findings) string {
-	if b := f.Terraform; b != nil {
+	if b := f.Terraform; b != nil && f.Verdict != Inconclusive {
 		if start := b.start(); start != "" {
 			return "Caused by Terraform, not the provider: it broke in " + start + b.ending() + "."
 		}
