@@ -41,7 +41,7 @@ func Errors(text string) []Diagnostic {
 		case startsError(first):
 			used = errorLength(lines)
 			found = append(found, readError(lines[:used])...)
-		case oldItem.In(first):
+		case oldItem.In(first) && !strings.Contains(first, ": version = "): // As `terraform init` advised.
 			used = errorLength(lines)
 			found = append(found, readError(append([]line{{text: "Errors:"}}, lines[:used]...))...)
 		case strings.HasPrefix(first, `{"@level":"error"`):

@@ -19,7 +19,7 @@ type assembly struct {
 }
 
 func (a *assembly) add(s snippet, isMain bool) {
-	r, repeats, theirs := s.role(), false, unsaid
+	r, repeats, theirs := s.role, false, unsaid
 	for _, b := range s.blocks {
 		if was, ok := a.roleOf[b.key()]; ok && (b.isSubject() || b.isMember() || b.keyword == "locals" || r == later || r == earlier) {
 			repeats, theirs = true, was
@@ -91,7 +91,7 @@ var thenEdits = pattern.New(`\b(?:then|after|when|next|now)\b|^\W*(?:i |we )?(?:
 // addFragment adds arguments that were shown without their block. They are
 // values of variables, or an edit, or else a quotation that adds nothing.
 func (a *assembly) addFragment(s snippet, title string) {
-	config, r := a.config.String(), s.role()
+	config, r := a.config.String(), s.role
 	isValue := func(b block) bool {
 		return strings.Contains(config, "var."+b.name) || strings.Contains(config, `variable "`+b.name+`"`)
 	}
@@ -186,11 +186,18 @@ func (a *assembly) completeBefore() {
 	}
 }
 
-// squeezed returns the text of c without its spaces and leading comments.
+var pin = pattern.New(`\bversion *= *"[^"]*"`)
+
+// squeezed returns the text of c without its spaces, leading comments and pins.
 func (c body) squeezed() string {
 	var b strings.Builder
 	for _, each := range c {
-		b.WriteString(strings.Join(strings.Fields(each.text), ""))
+		if each.keyword == "provider" {
+			each.text = pin.Replace(each.text, "")
+		}
+		if each.keyword != "terraform" {
+			b.WriteString(strings.Join(strings.Fields(each.text), ""))
+		}
 	}
 	return b.String()
 }

@@ -19,7 +19,10 @@ func (b block) isMember() bool { return b.keyword == "" }
 // isSubject reports whether a bug can be about b.
 func (b block) isSubject() bool { return b.typ != "" || b.keyword == "module" }
 
-var alias = pattern.New(`\balias\s*=\s*"([^"]*)"`)
+var (
+	alias       = pattern.New(`\balias\s*=\s*"([^"]*)"`)
+	firstMember = pattern.New(`\{\s*(?:(?:#|//).*\s*)*([\w-]+)`)
+)
 
 // key is equal for two versions of the same block.
 func (b block) key() string {
@@ -28,11 +31,11 @@ func (b block) key() string {
 		if m := alias.Find(b.text); m != nil {
 			return "provider." + b.name + "." + m[1]
 		}
-	case "locals":
-		if members := b.members(); len(members) > 0 {
-			return "local." + members[0].name
+	case "locals", "terraform":
+		if m := firstMember.Find(b.text); m != nil {
+			return strings.TrimSuffix(b.keyword, "s") + "." + m[1]
 		}
-	case "terraform", "import", "moved", "removed":
+	case "import", "moved", "removed":
 		return b.text
 	case "resource":
 		return b.typ + "." + b.name

@@ -90,7 +90,7 @@ func namesIn(config string) map[string]string {
 
 var (
 	editVerb = pattern.New(`\b(?:(chang|updat|modif|edit|bump|flip|toggl|switch|increas|decreas|rais|lower|reduc|renam|grow|shrink|reorder|rotat)|(set|enabl|disabl|turn)|(add|append)|(remov|delet|drop|unset|comment(?:ed|ing)? out))` +
-		`(?:e|es|s|ed|y|ied|ying|ing|ped|ping|ting)?\b`)
+		`(?:e|es|s|ed|y|ied|ying|ing|ped|ping|ting)?(?:[ :,]|$)`)
 	editEnd    = pattern.New("`[^`]*`|\"[^\"]*\"|(;|\\b(?:and|then) (?:then )?(?:re-?)?(?:run|apply|plan|deploy|`?terraform))")
 	editObject = pattern.New("`([^`]+)`|[a-z][\\w.-]*")
 	codeName   = pattern.New(`^(?:[\w-]+(?:\[\d*\])?\.)*([A-Za-z_][\w-]*)(?: *\{.*| *= *(.+))?$`)
@@ -134,6 +134,7 @@ func (d *document) changesInProse(names map[string]string) []Change {
 func (s sentence) edits(verbs [][]int, names map[string]string, applied bool) []Change {
 	var found []Change
 	for i, at := range verbs[:min(len(verbs), maxChanges)] {
+		at[1] = at[0] + len(strings.TrimRight(s.lower[at[0]:at[1]], " :,"))
 		lead, end := s.lower[:at[0]], len(s.lower)
 		if i+1 < len(verbs) && s.lower[verbs[i+1][0]-1] == ' ' {
 			end = verbs[i+1][0]
@@ -145,7 +146,7 @@ func (s sentence) edits(verbs [][]int, names map[string]string, applied bool) []
 		}
 		isSet, isAdd, isRemove := at[4] >= 0, at[6] >= 0, at[8] >= 0
 		// To set or add something is a change only to what is already there.
-		isSecond := applied || applyWords.In(lead) || existsWords.In(s.lower) || isAdd && s.section != inSteps && !strings.HasSuffix(s.lower[:at[1]], "add")
+		isSecond := applied && s.section == inSteps || applyWords.In(lead) || existsWords.In(lead) || isAdd && s.section != inSteps && !strings.HasSuffix(s.lower[:at[1]], "add")
 		if (isSet || isAdd) && !isSecond || strings.Count(lead, "`")%2 == 1 {
 			continue
 		}

@@ -69,6 +69,9 @@ func (d *document) readFenced(lines []string) {
 		d.addDiff(old, next)
 		return
 	}
+	if converted := fromJSON(strings.Join(lines, "\n")); converted != nil {
+		lines = converted
+	}
 	var rest []string
 	var blocks body
 	inPaste := false

@@ -22,8 +22,10 @@ var tagClues = []clue{
 var titleClues = []clue{
 	{Bug, 3, pattern.New(`\b(?:fail|crash|panic|error|break|broke|regress|drift|perpetual|inconsistent|hangs|stuck|no longer|any ?more)`)},
 	{Feature, 5, pattern.New(`^(?:\S+: +|\S+ - )?(?:please )?(?:add|support|allow|expose|implement|provide|introduce|let|make|offer|ability to|option to|new (?:resource|data ?source))\b`)},
-	{Feature, 3, pattern.New(`\b(?:support for|should (?:support|allow|accept|expose|offer)|add support|missing support|feature request|(?:has|have) no (?:way|argument|option)|no way to)\b`)},
-	{Docs, 4, pattern.New(`\b(?:docs?|documentation|typo|undocumented|readme|upgrade guide)\b`)},
+	{Feature, 3, pattern.New(`\b(?:support for|should (?:support|allow|accept|expose|offer)|add support|missing support|feature request|(?:has|have) no (?:way|argument|option|attribute|data source|resource)|no way to)\b`)},
+	{Feature, 2, pattern.New(`\b(?:lacks|is missing|missing (?:argument|attribute|option|field|resource)|(?:not|n't) (?:support|expose|offer)|not (?:supported|available|exposed)|should (?:be able|have)|new \w+)\b`)},
+	{Docs, 4, pattern.New(`\b(?:docs?|documentation|typo|undocumented|not documented|readme|upgrade guide)\b`)},
+	{Docs, 2, pattern.New(`\bexamples?\b`)},
 	{Question, 4, pattern.New(`^(?:\S+: +)?(?:how (?:do|to|can|should|does)|is (?:it|there)|can (?:i|we|you)|what(?:'s| is| are)|which|where|should i|does \S+ support|best way)\b`)},
 	{Question, 1, pattern.New(`\?$`)},
 }
@@ -33,11 +35,16 @@ var proseClues = []clue{
 	{Feature, 5, pattern.New(`(?:this is|more of|really|rather|as|probably) an? (?:feature|enhancement)|feature request`)},
 	{Feature, 2, pattern.New(`would be (?:\w+ )?(?:nice|great|good|useful|helpful|handy|better|convenient)|it would help|better (?:solution|approach|design)|i (?:propose|suggest)|nice to have`)},
 	{Feature, 3, pattern.New(`please (?:add|support|expose|allow|consider|implement)|(?:could|can) (?:you|we|this|it|that) (?:please )?(?:be )?(?:add|support|expos)`)},
-	{Feature, 2, pattern.New(`(?:i|we)(?:'d| would) (?:like|love)|should be able to|(?:no|not have an?) (?:way|argument|option|attribute|resource) (?:to|for)|not (?:yet )?(?:exposed|implemented)|not (?:supported )?yet`)},
+	{Feature, 2, pattern.New(`(?:i|we)(?:'d| would) (?:like|love)|should be able to|(?:no|not have an?) (?:way|argument|option|attribute|resource) (?:to|for)|not (?:yet )?(?:exposed|implemented)`)},
+	{Feature, 2, pattern.New(`(?:not|n't|\bno) (?:\w+ ){0,4}(?:yet|today|currently|at the moment)\b|currently (?:no|not|only|does not|doesn't)|should be an? (?:\w+ )?(?:argument|attribute|option|way|resource|data source)|no such (?:argument|attribute|option|resource)`)},
+	{Feature, 2, pattern.New(`nothing is broken|not (?:really|strictly|exactly) a bug|wrong template|(?:api|console|cli|portal|sdk|cloudformation) (?:\w+ )?(?:already|gained|has added|exposes)`)},
 	{Feature, 2, pattern.New(`\b(?:now (?:supports|offers|allows|has)|(?:recently|just) (?:announced|launched|added|released)|aws (?:announced|launched|added))\b`)},
 	{Docs, 2, pattern.New(`\b(?:docs?|documentation|page|example|guide) (?:\w+ ){0,4}(?:says?|shows?|states?|lists?|omits?|mention|is (?:wrong|outdated|misleading|incorrect|missing|unclear))`)},
+	{Docs, 1, pattern.New(`\b(?:docs?|documentation|registry) page|\bin the (?:docs|documentation)`)},
 	{Docs, 3, pattern.New(`(?:update|fix|correct|clarify) the (?:docs|documentation|page|example)|only the (?:wording|docs|documentation)|(?:docs|documentation) (?:issue|bug|problem|should|needs)`)},
 	{Question, 3, pattern.New(`not a bug|(?:just|quick|usage|more of) (?:a )?question|new to (?:this|terraform)`)},
+	{Question, 1, pattern.New(`^(?:should|can|could|do|does|is|are|am|which|what|where|how|why)\b.*\?$`)},
+	{Question, 1, pattern.New(`guidance|advice|best practice|recommended (?:way|approach)|(?:doing|missing) something|wondering|(?:i'm|i am) (?:learning|new)|beginner`)},
 	{Question, 2, pattern.New(`(?:how (?:do|can|should|would) (?:i|we|you|one)|what(?:'s| is) the (?:\w+ )?way|is there an? (?:\w+ )?way|is it possible).*\?`)},
 }
 
@@ -71,6 +78,8 @@ func (d *document) kind(r *Report) Kind {
 		score[Bug]++
 	case len(r.Errors) > 0 || len(r.Plan) > 0 || d.says(driftWords, inTitle, inActual):
 		score[Bug] += 3
+	case d.affirms(failureWords) || d.affirms(crashWords) || d.affirms(hangWords):
+		score[Bug]++
 	}
 	best := Bug
 	for _, k := range []Kind{Feature, Docs, Question} {

@@ -30,6 +30,7 @@ func passages(markdown string) []passage {
 	var all []passage
 	var part strings.Builder
 	for line := range strings.SplitSeq(withoutComments(markdown), "\n") {
+		line = strings.TrimRight(line, " \t")
 		// Each section is parsed alone, so a fence that is never closed ends with it.
 		if templateHeading.In(line) {
 			if _, ok := sectionOf(line); ok {
@@ -70,7 +71,7 @@ func splitAtFences(markdown string) []passage {
 		for line := range strings.SplitSeq(content, "\n") {
 			// Issue forms put a second fence round the author's own.
 			if !fenceLine.In(line) {
-				p.lines = append(p.lines, strings.TrimRight(line, " \t"))
+				p.lines = append(p.lines, line)
 			}
 		}
 		all = append(all, p)

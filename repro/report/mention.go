@@ -47,6 +47,7 @@ type mention struct {
 	// provider and namespace are set as far as the text names them.
 	provider, namespace string
 	origin              origin
+	section             section
 	stance              stance
 	// isPartial is set for two parts, isBound after "~>" and the like, and
 	// isDoubtful after a word that may be the name of another product.
@@ -145,6 +146,7 @@ var namesRelease = pattern.New(`^(?:terraform|opentofu|tofu)[ :]+(?:version:? )?
 
 // place settles what the section adds to a mention, and reports whether it counts.
 func (m *mention) place(in section, text string, isPaste bool) bool {
+	m.section = in
 	switch {
 	case outOfDate.In(text) || in == inReferences && m.owner != aProvider:
 		return false

@@ -83,7 +83,7 @@ func read(title, body string) (Report, error) {
 	r.Provider = d.provider(&r, s.config, mentions)
 	d.readVersions(&r, mentions)
 	if r.Kind == Bug {
-		d.readCircumstances(&r)
+		d.readCircumstances(&r, mentions)
 		r.Symptom = d.symptom(&r)
 	}
 	return r, nil

@@ -65,7 +65,7 @@ var (
 	wellKnownError  = pattern.New(`provider produced (?:an )?(?:inconsistent (?:final plan|result(?: after apply)?)|invalid (?:plan|object))|provider returned invalid result object after apply|` +
 		`value conversion error|root (?:resource|object) was present, but now absent|plugin did not respond|expected [\w. ]+ to be [^,]+, got \S+`)
 	quotation       = pattern.New("`([^`]+)`|\"((?:[^\"]|\"\\w+\")+)\"|(?:^| )'([^']+)'")
-	introducesError = pattern.New(`(?:error|fails?|failed|failing|says|message|complains?|ends|dies|stops|throws|returns|reports|rejected|refused|get|got)(?: \w+){0,2}[:, ]*$`)
+	introducesError = pattern.New(`(?:error|fails?|failed|failing|says|message|complains?|ends|dies|stops|throws|returns|reports|rejected|refused|get|got|gives|results|output|prints)(?: \w+){0,2}[:, ]*$`)
 	afterMessage    = pattern.New(` [-–—] .*|\s+(?:on|in|since|after|with) (?:provider |version )*v?\d+\.\d+.*`)
 )
 
@@ -126,7 +126,7 @@ func (d *document) unmarkedErrors(hasPlan bool) []output.Diagnostic {
 	for _, p := range d.pastes {
 		text := strings.TrimSpace(output.Clean(p.text))
 		first, _, _ := strings.Cut(text, "\n\n")
-		isPlace := p.section == inOutput || p.section == inActual || introducesError.In(p.lead)
+		isPlace := p.section == inOutput || p.section == inActual || introducesError.In(p.lead) || wellKnownError.In(pattern.Lower(first))
 		if isPlace && !hasPlan && len(first) < maxSentence && !strings.Contains(p.text, "[DEBUG]") && !noSymptom.In(pattern.Lower(first)) && errorWords.In(pattern.Lower(first)) {
 			return output.Errors("Error: " + text)
 		}
@@ -160,7 +160,7 @@ func (s sentence) message() string {
 	if at := errorInSentence.Locate(lower); at != nil && (at[0][2] >= 0 || errorWords.In(lower)) {
 		return strings.Trim(text[max(at[0][2], at[0][4]):], "`")
 	}
-	if (s.isQuote || s.section == inOutput) && errorWords.In(lower) && !authorsVoice.In(lower) && !noSymptom.In(lower) && !url.In(lower) {
+	if (s.isQuote || s.section == inOutput) && errorWords.In(lower) && !strings.Contains(lower, "n't ") && !authorsVoice.In(lower) && !noSymptom.In(lower) && !url.In(lower) {
 		return text
 	}
 	if at := wellKnownError.Locate(lower); at != nil {

@@ -19,7 +19,7 @@ func (d *document) pins() []mention {
 	for _, s := range d.snippets {
 		first := len(all)
 		for _, b := range s.blocks {
-			if b.keyword == "terraform" || b.keyword == "provider" || b.isMember() && b.isAboutVersions(s.section) {
+			if b.hasPins(s.section) {
 				all = append(all, b.pins()...)
 			} else {
 				all = append(all, foreignVersions(b.text)...)
@@ -29,12 +29,37 @@ func (d *document) pins() []mention {
 			if all[i].origin == fromLog && s.section.holdsVersions() {
 				all[i].origin = fromField
 			}
-			if s.role() == working {
+			if all[i].owner != foreign && s.worked() {
 				all[i].stance = good
 			}
 		}
+		all = append(all, s.replacedPins(all[first:])...)
 	}
 	return all
+}
+
+func (s snippet) worked() bool { return s.role == working || s.role == earlier }
+
+func (b block) hasPins(in section) bool {
+	return b.keyword == "terraform" || b.keyword == "provider" || b.isMember() && b.isAboutVersions(in)
+}
+
+// replacedPins returns the pins that a diff takes out, which worked.
+func (s snippet) replacedPins(current []mention) []mention {
+	kept := map[release]bool{}
+	for _, m := range current {
+		kept[m.release] = true
+	}
+	var replaced []mention
+	for _, b := range s.old {
+		if b.hasPins(s.section) {
+			replaced = append(replaced, b.pins()...)
+		}
+	}
+	for i := range replaced {
+		replaced[i].stance = good
+	}
+	return slices.DeleteFunc(replaced, func(m mention) bool { return kept[m.release] })
 }
 
 var quotedVersion = pattern.New(`"(\d+\.\d+(?:\.\d+)?)"`)
@@ -114,11 +139,11 @@ func (m *mention) setSource(source string, isLocked bool) {
 
 // commentedPins reads the comment after a pin, which is about other releases
 // if it names any and otherwise about the pin.
-func commentedPins(comment string, pin *mention) []mention {
+func commentedPins(comment string, pinned *mention) []mention {
 	comment = comment[:min(len(comment), maxSentence)]
 	found := mentionsIn(comment)
 	if len(found) == 0 {
-		pin.stance = stanceOf(comment)
+		pinned.stance = stanceOf(comment)
 	}
 	readStances(found, comment, inConfig, "")
 	return found

@@ -89,7 +89,7 @@ func (d *document) affected(r *Report, config body) []string {
 
 var (
 	providerInHeading = pattern.New(`\b(aws cloud control|awscc|aws|azurerm|azuread|google)\b.*provider`)
-	providerInProse   = pattern.New(`(?:terraform-provider-|hashicorp/|provider[ .]"?)(awscc|aws|azurerm|google-beta|google)\b|\b(aws cloud control|awscc|aws|azurerm|google-beta|google)\W+provider|\b(awscc|aws|azurerm|google)_[a-z]`)
+	providerInProse   = pattern.New(`(?:terraform-provider-|hashicorp/|provider[ .]"?)(awscc|aws|azurerm|google-beta|google)\b|\b(aws cloud control|awscc|aws|azurerm|google-beta|google)\W+provider|\b(awscc|aws|azurerm|google)_[a-z]|\b(awscc|azurerm)\b`)
 	usesBeta          = pattern.New(`provider\s*=\s*"?google-beta`)
 	// What a title about Terraform itself speaks of.
 	coreWords = pattern.New(`terraform (?:init|fmt|test|console|state|graph|output|show|workspace|login|providers|core)\b|\bbackend\b|\b(?:moved|import|check|removed|dynamic) blocks?\b|` +
@@ -98,7 +98,7 @@ var (
 
 // provider returns the provider that owns the affected resource.
 func (d *document) provider(r *Report, config body, mentions []mention) string {
-	if d.isAboutTerraform(r, mentions) {
+	if d.isAboutTerraform(r, config, mentions) {
 		return ""
 	}
 	var names []string
@@ -130,7 +130,7 @@ func (d *document) provider(r *Report, config body, mentions []mention) string {
 	}
 	for _, s := range d.sentences {
 		if m := providerInProse.Find(s.lower); m != nil {
-			names = append(names, canonicalName(m[1]+m[2]+m[3]))
+			names = append(names, canonicalName(m[1]+m[2]+m[3]+m[4]))
 		}
 	}
 	i := slices.IndexFunc(names, func(name string) bool { return name != "" && !knownProviders[name].isHelper })
@@ -173,7 +173,7 @@ func source(name, config string, mentions []mention) string {
 }
 
 // isAboutTerraform reports whether the issue blames Terraform itself.
-func (d *document) isAboutTerraform(r *Report, mentions []mention) bool {
+func (d *document) isAboutTerraform(r *Report, config body, mentions []mention) bool {
 	if r.Panic != nil && r.Panic.InTerraform {
 		return true
 	}
@@ -185,11 +185,23 @@ func (d *document) isAboutTerraform(r *Report, mentions []mention) bool {
 		return false
 	}
 	worksOnOtherCLI := slices.ContainsFunc(mentions, func(m mention) bool { return m.owner == cli && m.stance == good })
-	return worksOnOtherCLI && r.Kind == Bug || d.hasCoreTemplate() && coreWords.In(d.title)
+	usesProvider := slices.ContainsFunc(config, func(b block) bool {
+		name := providerOf(b.typ)
+		return name != "" && !knownProviders[name].isHelper || b.isMember() || b.keyword == "provider" || b.keyword == "module"
+	})
+	byTerraform := len(r.Errors) > 0 && terraformsError.In(r.Errors[0].Summary)
+	if d.hasCoreTemplate() && (coreWords.In(d.title) || byTerraform || !usesProvider) {
+		return true
+	}
+	return r.Kind == Bug && (worksOnOtherCLI || len(config) > 0 && !usesProvider && len(r.Affected) == 0)
 }
 
-// A provider's errors start with what it was doing, and Terraform's with a noun.
-var providersError = pattern.New(`^(?:[Ee]rror )?[A-Za-z]+ing .*: |^Provider produced|^expected `)
+var (
+	// A provider's errors mostly start with what it was doing.
+	providersError  = pattern.New(`^(?:[Ee]rror )?[A-Za-z]+ing .*: |^Provider produced|^expected `)
+	terraformsError = pattern.New(`^(?:Cycle|Invalid (?:for_each|count|index|function|reference|template|value for|import|moved|expression)|Inconsistent (?:conditional|dependency)|Error in function call|` +
+		`Reference to|Output refers|Moved object|Backend|Failed to (?:load|get existing|query|install|save|persist)|Error (?:acquiring|loading|refreshing) (?:the )?state|Module )`)
+)
 
 func (d *document) hasCoreTemplate() bool {
 	for words := range d.headings {

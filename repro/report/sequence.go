@@ -42,13 +42,13 @@ var roles = []struct {
 
 var worksInstead = pattern.New(`\b(?:it|this|that|everything) (?:works|is fine|succeeds)|\bworks\W*(?:\n|$)`)
 
-func (s snippet) role() role {
-	if s.section == inWorkaround || s.section == inReferences {
+func roleOf(in section, lead string) role {
+	if in == inWorkaround || in == inReferences {
 		return working
 	}
 	for _, r := range roles {
-		if r.cue.In(s.lead) {
-			if r.role == later && worksInstead.In(s.lead) {
+		if r.cue.In(lead) {
+			if r.role == later && worksInstead.In(lead) {
 				return working
 			}
 			return r.role
@@ -82,7 +82,7 @@ func (d *document) sequence(kind Kind) sequence {
 		case i >= maxSnippets:
 		case s.blocks.isFragment() && s.old.isFragment() && !onlyFragments:
 			fragments = append(fragments, s)
-		case isMain || s.role() != working && s.section != inExpected:
+		case isMain || s.role != working && s.section != inExpected:
 			a.add(s, isMain)
 		}
 	}

@@ -12,6 +12,7 @@ type snippet struct {
 	section section
 	// lead is what introduces it, in lower case: a sentence, a heading, a comment.
 	lead   string
+	role   role
 	blocks body
 	// old is the other side of a diff.
 	old    body
@@ -42,7 +43,7 @@ func (d *document) addSnippet(blocks body, rest []string) {
 	for i := 0; i <= len(blocks); i++ {
 		if i == len(blocks) || i > start && startsVersion(blocks[i], seen) {
 			lead += "\n" + pattern.Lower(firstLine(blocks[start].comment))
-			d.snippets = append(d.snippets, snippet{section: d.section, lead: lead, blocks: blocks[start:i:i]})
+			d.snippets = append(d.snippets, snippet{section: d.section, lead: lead, role: roleOf(d.section, lead), blocks: blocks[start:i:i]})
 			lead, start, seen = "", i, map[string]bool{}
 		}
 		if i < len(blocks) {
@@ -109,7 +110,7 @@ func splitDiff(lines []string) (old, next []string, ok bool) {
 }
 
 func (d *document) addDiff(old, next []string) {
-	d.snippets = append(d.snippets, snippet{section: d.section, lead: d.lead, blocks: blocksOf(next), old: blocksOf(old), isDiff: true})
+	d.snippets = append(d.snippets, snippet{section: d.section, lead: d.lead, role: roleOf(d.section, d.lead), blocks: blocksOf(next), old: blocksOf(old), isDiff: true})
 	d.lead = ""
 }
 

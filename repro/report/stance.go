@@ -26,11 +26,11 @@ var stances = []struct {
 	stance stance
 }{
 	{pattern.New(not + ` (?:\w+ )?(?:work|help|fix|solve|resolve|succeed|pass|apply|plan|ok\b|fine|go away)|no (?:luck|difference|avail)|\b(?:is|does|did|do)(?: not|n't)\W*$|same (?:error|result|problem|issue|behaviou?r|thing|diff|crash|panic|failure)`), bad},
-	{pattern.New(not + ` (?:\w+ ){0,2}(?:happen|occur|see|seen|show|reproduc|affect|present|appear|fail|crash|exhibit|have th|get th|do th|an issue|a problem)|unaffected|` +
+	{pattern.New(not + ` (?:\w+ ){0,2}(?:happen|occur|see|seen|show|reproduc|affect|present|appear|fail|crash|exhibit|have th|get th|do th|an issue|a problem)|unaffected|(?:never|not|n't) (?:had|have|got|saw|get) (?:this|that|it|the)|` +
 		`\b(?:no|without(?: any)?) (?:such )?(?:issue|problem|error|diff|trouble|drift|crash|change|complain)|(?:go(?:es)?|went) away|disappear|\bfix(?:es|ed) (?:it|this|the)|(?:re)?solve[sd] (?:it|this|the)|avoids`), good},
 	{pattern.New(`release notes|changelog|\b(?:fixed|added|deprecated|documented|supported|announced) (?:in|since|with)`), aside},
 	{pattern.New(`\bwork(?:s|ed|ing)?\b|\b(?:fine|ok|okay|good|green|clean|cleanly|passe[sd]|succe\w+|accept(?:s|ed)|stable|quiet|correctly|happy)\b|✅|` +
-		`downgrad|revert|roll(?:ed|ing)? ?back|\bback (?:to|on)\b|\bpin(?:ning|ned)\b|work-?around|same (?:\w+ )?(?:apply|applies|applied|plans)|(?:empty plan|plan is empty)`), good},
+		`downgrad|revert|roll(?:ed|ing)? ?back|\bback (?:to|on)\b|\bpin(?:ning|ned)\b|work-?around|same (?:\w+ )?(?:apply|applies|applied|plans)|(?:empty plan|plan is empty)|^\W*(?:plans|applies|runs|deploys)\W*$|as expected|as before|(?:is|was) the last`), good},
 	{pattern.New(`fail|\bbr[eo]a?k|\berror|crash|panic|\bbad\b|\bbug\b|\bissue|problem|happen|occur|reproduc|affect|\bdiff\b|drift|\bred\b|denied|reject|refus|regress|❌|\bseen\b|\bstill\b.*\bthere`), bad},
 }
 
@@ -50,7 +50,7 @@ var (
 	clauseEnd = pattern.New(`[,;()]| [-–—] |\b(?:but|whereas|while|however|although|though|and|so|yet|unlike|until|before)\b`)
 	inList    = pattern.New("^[\\s`,/]*(?:and|or|&|to|through|-)?[\\s`]*" + named)
 
-	since = pattern.New(`(?:\bsince|\bas of|\bnew (?:in|with)|\b(?:start|began|begin)\w*(?: \w+){0,2} (?:in|with|from|at|on)|\b(?:introduced|appeared|came|arrived|crept in|regress\w*|broke|stopped working|changed) (?:in|by|with|at|as of)|` +
+	since = pattern.New(`(?:\bsince|\bas of|\bnew (?:in|with)|\b(?:start|began|begin)\w*(?: \w+){0,2} (?:in|with|from|at|on)|\b(?:introduced|appeared|came|arrived|crept in|regress\w*|broke|stopped working|changed|caused)(?: \w+)? (?:in|by|with|at|as of)|` +
 		`\bfirst (?:\w+ ){1,6}(?:in|on|with|is|was|at)|\bfirst (?:bad|broken|failing|affected)(?: \w+)?:?|bisected (?:\w+ )?to|narrowed (?:\w+ ){1,2}to|\bprobably in|\bgoes back to|>=|≥)\W*` + named)
 	onwards = pattern.New("^`?(?:\\+| ?(?:and|or) (?:\\w+ )?(?:later|newer|up|above|higher|onwards?|after|beyond|greater)\\b| onwards?| forward| (?:has |which |that )?(?:broke|breaks|introduced|regress)| is (?:the first|where))")
 	from    = pattern.New(`\bfrom\W*` + named)
@@ -59,10 +59,12 @@ var (
 	after   = pattern.New(`(?:\bafter|\bnewer than|\blater than|\babove|\bpast|[^-=]>)\s*` + named)
 	towards = pattern.New("^`?\\s*(?:->|=>|→|-->|to|up to)\\s*`?" + named)
 
-	moves     = pattern.New(`upgrad|updat|bump|\bmov(?:e|ed|ing)\b|\bwent\b|\bgoing\b|switch|migrat|jump`)
-	movesBack = pattern.New(`downgrad|revert|roll(?:ed|ing)? ?back|\bback (?:to|from)\b`)
-	movesTo   = pattern.New(`\bto\W*` + named)
-	between   = pattern.New(`\bbetween\W*` + named)
+	moves       = pattern.New(`upgrad|updat|bump|\bmov(?:e|ed|ing)\b|\bwent\b|\bgoing\b|switch|migrat|jump`)
+	movesBack   = pattern.New(`downgrad|revert|roll(?:ed|ing)? ?back|\bback (?:to|from)\b`)
+	movesTo     = pattern.New(`\bto\W*` + named)
+	triesOthers = pattern.New(`downgrad|revert|\bback\b|\btri(?:ed|ying)|\bpinn|\btested|\balso\b`)
+	toNoAvail   = pattern.New(not + ` (?:\w+ )?(?:help|fix|solve|resolve|go away|change anything|make a|work)|no (?:luck|difference|avail)|\bsame\b|remain|persist|\bstill\b|\btoo\b|as well`)
+	between     = pattern.New(`\bbetween\W*` + named)
 )
 
 // readStances says what one sentence claims about each release in it. label is
@@ -94,6 +96,12 @@ func readStances(found []mention, text string, in section, label string) {
 		c.refine(found[first:last+1], text)
 		first = last + 1
 	}
+	// "I went back to 5.1.0 and then 4.2.0, but the error remained."
+	if len(found) > 0 && toNoAvail.In(text[found[len(found)-1].end:]) && triesOthers.In(text[:found[0].start]) {
+		for i := range found {
+			found[i].stance = bad
+		}
+	}
 }
 
 func isList(a, b mention, text string) bool {
@@ -118,12 +126,8 @@ func (c claim) stance() stance {
 	} else if !c.closes && len(right) == 1 && stanceOf(left[len(left)-1]) != neutral {
 		own = left[len(left)-1]
 	}
-	candidates := []string{own}
+	candidates := []string{own, right[0]}
 	if len(right) > 1 && (c.closes || len(right) > 2) && !strings.HasPrefix(strings.TrimLeft(right[1], ",; "), "but") {
-		// "I went back to 5.1.0 and it did not help."
-		if next := stanceOf(right[1]); next == bad && movesBack.In(own) && stances[0].cue.In(right[1]) {
-			return bad
-		}
 		candidates = append(candidates, right[1])
 	}
 	if len(left) > 1 && (c.opens || len(left) > 2) && !strings.HasPrefix(left[len(left)-1], "but") {

@@ -10,20 +10,29 @@ import (
 const run = `(?:(?:subsequent|following|later|single|new|terraform|` + "`terraform" + `) )*(?:plan|apply|run|refresh|time)`
 
 var (
-	noSymptom = pattern.New(`\b(?:no|not|without|never|n't|nothing)\b(?: (?:an?|any|get|see|show|give|produce|throw|raise|report|even|visible))* (?:errors?|crash\w*|panic\w*|fail\w*)(?:(?:,| or| and|, no) (?:errors?|crash\w*|panic\w*))*`)
+	noSymptom = pattern.New(`(?:\bno|\bnot|\bwithout|\bnever|n't|\bnothing)\b(?: (?:an?|any|get|see|show|give|produce|throw|raise|report|even|visible))* (?:errors?|crash\w*|panic\w*|fail\w*)(?:(?:,| or| and|, no) (?:errors?|crash\w*|panic\w*))*`)
 
 	crashWords = pattern.New(`\b(?:crash(?:es|ed|ing)?|panic(?:s|ked|king)?|segfault|sigsegv|nil pointer|stack trace)\b`)
 	pluginDied = pattern.New(`Plugin did not respond|transport is closing|[Rr]equest cancell?ed|unexpected EOF|connection is shut down|error reading from server: EOF`)
 	// Terraform says this only after a panic.
 	pluginCrashed = pattern.New(`plugin crashed!|(?:TERRAFORM|OPENTOFU) CRASH`)
 
-	driftWords = pattern.New(`\b(?:drift|perma-?diff|non-?idempotent|not idempotent|flip-?flop|never (?:settles?|converges?|comes back clean|clean|empty|stabili[sz]es)|` +
-		`(?:perpetual|permanent|constant|persistent|endless|spurious|phantom|continuous|continual|recurring|eternal)(?:ly)? (?:\S+ ){0,2}(?:diff|change|update|plan|re-?creat|replac|show|want)|` +
-		`(?:always|keeps?|forever|repeatedly) (?:\w+ ){0,3}(?:re-?add|re-?creat|replac|updat|chang|diff|remov|modif|reorder|swap)|change\w* \S+ forever|` +
-		`(?:second|next|subsequent|following) (?:terraform )?(?:plan|apply|run)s? (?:\w+ )?(?:shows?|wants?|proposes?|tries|reports?|is not (?:empty|clean)))`)
-	everyRun    = pattern.New(`\b(?:(?:every|each) ` + run + `|over and over|again and again|how often i apply)`)
-	changeWords = pattern.New(`diff|chang|updat|replac|re-?creat|add|remov|destroy|modif|swap|order|rewrit|shuffl|wants|tries|shows|as often`)
-	emptyPlan   = pattern.New(`\bno (?:further |more |planned )?(?:changes?|diffs?|updates?|drift)\b|(?:empty|clean|no-op) (?:second )?plan|plan (?:is|should be|to be|comes back) (?:empty|clean)|nothing to (?:change|do)|not be any changes|up.to.date`)
+	planWords      = pattern.New("(?:plan|terraform|provider)`? (?:\\w+ ){0,2}(?:wants to|tries to|proposes|plans to|(?:shows|reports|detects) (?:an? |the )?(?:diff|change|update))|is not empty|non-empty plan")
+	changedOutside = pattern.New(`Objects have changed outside|# \S+ has (?:been )?changed`)
+
+	driftWords = pattern.New(`(?:\bdrift|perma-?diff|perpetual|non-?idempotent|(?:not|n't) idempotent|flip-?flop|\bflap|` +
+		`(?:never|not|n't) (?:settles?|converges?|comes? back clean|stabili[sz]es?)|never (?:clean|empty)|` +
+		`(?:permanent|constant|persistent|endless|spurious|phantom|continuous|continual|recurring|eternal|false|bogus|unnecessary|needless)(?:ly)? (?:\S+ ){0,2}(?:diff|change|update|plan|re-?creat|replac|show|want)|` +
+		`(?:diff|change|update) (?:\w+ ){0,2}(?:never|not|n't) (?:go(?:es)? away|disappear|stick|clear)|n't make the (?:diff|change) go away)`)
+	// A sentence with both a recurrence and a proposed change tells of drift.
+	recurs = pattern.New(`\b(?:(?:every|each) ` + run + `|over and over|again and again|no matter how|however (?:often|many)|how often|all the time|always|keeps?|kept|forever|repeatedly|constantly|endlessly|` +
+		`(?:second|next|subsequent|following|later|further|another|consecutive) (?:` + "`" + `?terraform )?(?:plan|appl|run)|re-?(?:running|planning)|` +
+		`(?:plan|apply)(?:ing)? again|(?:after|following) (?:an? |the )?(?:\w+ )?apply|same (?:diff|change|update)|still (?:shows?|wants?|plans?|proposes?|reports?)|` +
+		`(?:nothing|no one|nobody) (?:\w+ ){0,4}(?:changed|touched|edit)|without (?:any )?(?:changes?|edit)|(?:no|not|n't) (?:\w+ )?(?:changed?s?|edits?|touch\w*) (?:to|in|anything))`)
+	proposes = pattern.New(`\bdiff|\b(?:chang|updat|replac|re-?creat|re-?add|remov|destroy|modif|swap|re-?order|rewrit|shuffl)(?:e|es|ed|s|ing|ies|ied|ement|ped|ten)?\b|\badded\b|` +
+		`\b(?:wants|tries|proposes|plans) to|\bin the plan\b|plan (?:shows|is not empty)|in.place|known after apply`)
+	emptyPlan = pattern.New(`\bno (?:further |more |planned )?(?:changes?|diffs?|updates?|drift)\b|(?:empty|clean|no-op|quiet) (?:second )?plan|plan (?:is|should be|to be|comes back) (?:empty|clean)|` +
+		`nothing (?:left )?to (?:change|do)|(?:not|n't) (?:be|show|report|plan|detect) (?:any |a )?(?:changes|diff)|up.to.date|no-op|idempotent`)
 
 	hangWords    = pattern.New(`\b(?:hangs?|hanging|hung|stuck|never (?:finish|complet|return|end)\w*|runs forever|silently)\b`)
 	failureWords = pattern.New(`\b(?:errors?|errored|fail(?:s|ed|ing|ure)?|reject(?:s|ed)|refus(?:es|ed)|denied|exception|blows up|times out|cannot be (?:created|planned|applied))\b`)
@@ -44,7 +53,9 @@ func (d *document) symptom(r *Report) Symptom {
 		return Drift
 	case d.affirms(crashWords):
 		return Crash
-	case len(r.Plan) > 0 && (!isEdited || d.says(emptyPlan, inExpected)):
+	case slices.ContainsFunc(d.pastes, func(p paste) bool { return changedOutside.In(p.text) }) && len(r.Plan) == 0:
+		return Drift
+	case (len(r.Plan) > 0 || d.affirms(planWords) && !d.affirms(failureWords)) && (!isEdited || d.says(emptyPlan, inExpected)):
 		return Drift
 	case d.affirms(hangWords) || len(r.Plan) > 0:
 		return Other
@@ -56,7 +67,7 @@ func (d *document) symptom(r *Report) Symptom {
 	return Other
 }
 
-var denied = pattern.New(`\b(?:no|not|without|never|n't)\b(?: \w+)? (?:drift|diff)\w*|(?:detect|notice|see|show)s? (?:\w+ )?drift\w* (?:at all|when)|drift (?:is |was )?(?:not|never) \w+`)
+var denied = pattern.New(`(?:\bno|\bnot|\bwithout|\bnever|n't)\b(?: (?:any|a|detect|notice|see|show|report)\w*)* (?:drift|diff)\w*|undetected drift|(?:detect|notice|see|show)s? (?:\w+ )?drift\w* (?:at all|when)|drift (?:is |was )?(?:not|never) \w+`)
 
 // affirms reports whether the author's account of what happened has the cue,
 // and not only to deny it.
@@ -72,18 +83,19 @@ func (s section) isAccount() bool {
 
 func (d *document) changesEveryRun() bool {
 	return slices.ContainsFunc(d.sentences, func(s sentence) bool {
-		return s.section.isAccount() && everyRun.In(s.lower) && changeWords.In(s.lower) && !failureWords.In(s.lower) && !editsEveryTime.In(s.lower)
+		return s.section.isAccount() && s.section != inSteps && recurs.In(s.lower) && proposes.In(recurs.Replace(s.lower, "")) && !notDrift.In(s.lower) && !failureWords.In(noSymptom.Replace(s.lower, ""))
 	})
 }
 
 const upgrade = `(?:upgrad|bump|updat(?:e|ed|ing) (?:the |our |my )?(?:\w+ )?provider|provider (?:version )?update|init -upgrade|(?:switch|mov|go|went)\w* (?:up )?(?:from \S+ )?to (?:provider |version )?v?\d+\.\d+)`
 
 var (
-	editsEveryTime = pattern.New(`time (?:i|we|you) (?:change|add|edit|update|remove|modify)`)
+	// A change that the author made, or one that is missing and not one too many.
+	notDrift = pattern.New(`time (?:i|we|you) (?:change|add|edit|update|remove|modify)|(?:says|shows|reports) "?no (?:changes|diff)|\b(?:not|n't|never) (?:get |being |actually )?(?:updated|removed|changed|detect)|keeps (?:the|its)|still \w+ing\.\.\.`)
 
 	upgradeWords = pattern.New(upgrade)
 	// Resources that were there before.
-	existingWords = pattern.New(`\b(?:(?:pre-?)?existing|already[ -](?:deployed|created|exists?|applied|provisioned|in (?:the )?state)|previously (?:created|deployed|applied)|` +
+	existingWords = pattern.New(`\b(?:(?:pre-?)?existing|pre-?date|already (?:have|had)|(?:created|made|deployed) (?:before|prior to|earlier)|already[ -](?:deployed|created|exists?|applied|provisioned|in (?:the )?state)|previously (?:created|deployed|applied)|` +
 		`old(?:er)? (?:stack|state|workspace|environment|deployment)|(?:were|was) (?:\w+ )?(?:created|deployed|provisioned) (?:in 20|with|by|on|under|using|before|years|months|long)|` +
 		`state (?:file )?(?:written|created|from)|in (?:the|our|my) state)`)
 	onlyOld  = pattern.New(`(?:new|fresh)(?:ly created)? (?:\w+ ){1,2}(?:is|are|works?|applies|apply|plans?) (?:just )?(?:fine|ok|not affected|unaffected)|only (?:\w+ ){0,2}(?:existing|old)|(?:from scratch|empty state|fresh state) (?:\w+ )?(?:works|fine)`)
@@ -101,14 +113,29 @@ var (
 )
 
 // readCircumstances fills in when the bug shows.
-func (d *document) readCircumstances(r *Report) {
+func (d *document) readCircumstances(r *Report, mentions []mention) {
 	hasError := func(p *pattern.Pattern) bool {
 		return slices.ContainsFunc(r.Errors, func(e output.Diagnostic) bool { return p.In(e.Summary) || p.In(e.Detail) })
 	}
 	newRelease := d.says(upgradeWords) || r.ClaimedGood != ""
-	r.AfterUpgrade = hasError(stateUpgrade) || d.stepsUpgrade() || newRelease && (d.says(existingWords) || d.says(onlyOld)) && !d.says(onlyNew)
+	r.AfterUpgrade = hasError(stateUpgrade) || d.stepsUpgrade() || d.says(applyWords, inSteps) && risesInSteps(mentions, r.Named) || newRelease && (d.says(existingWords) || d.says(onlyOld)) && !d.says(onlyNew)
 	r.OnDestroy = d.affirms(destroyWords) || hasError(deleteError) && r.Before == "" && len(r.Changes) == 0
 	r.Intermittent = d.says(intermittentWords)
+}
+
+// risesInSteps reports whether the steps name a release and then a later one.
+func risesInSteps(mentions []mention, named []string) bool {
+	var first *mention
+	for i, m := range mentions {
+		if m.section != inSteps || m.origin != fromProse {
+			continue
+		}
+		if first != nil && m.compare(first.release) > 0 {
+			return slices.Contains(named, first.String()) && slices.Contains(named, m.String())
+		}
+		first = &mentions[i]
+	}
+	return false
 }
 
 var applyWords = pattern.New(`\b(?:appl(?:y|ied)|deploy|create|provision)`)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path"
 	"slices"
+
+	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
 // readVersions fills in the versions of the CLI and of r.Provider.
@@ -27,19 +29,32 @@ func (d *document) readVersions(r *Report, all []mention) {
 		return
 	}
 	failed := reported(own)
-	var first, lastGood *mention
+	var first *mention
 	for i, m := range own {
 		if m.stance == firstBad && (first == nil || m.compare(first.release) < 0) && (failed == nil || m.compare(failed.release) <= 0 || failed.stance == good) {
 			first = &own[i]
 		}
 	}
 	limit := cmp.Or(first, failed)
-	for i, m := range own {
-		if m.stance == good && (limit == nil || m.compare(limit.release) < 0) && (lastGood == nil || m.compare(lastGood.release) > 0) {
-			lastGood = &own[i]
-		}
+	lastGood := newestBelow(own, limit, func(m mention) bool { return m.stance == good })
+	// Who tells of a regression and names one older release means that it worked.
+	if lastGood == nil && limit != nil && (first != nil || d.says(regressionWords)) && !slices.ContainsFunc(own, func(m mention) bool { return m.stance == bad && m.compare(limit.release) < 0 }) {
+		lastGood = newestBelow(own, limit, func(m mention) bool { return m.stance == neutral && m.origin == fromProse && m.section != inReferences })
 	}
 	r.ReportedVersion, r.ClaimedFirstBad, r.ClaimedGood = failed.version(), first.version(), lastGood.version()
+}
+
+var regressionWords = pattern.New(`regress|upgrad|updating the provider|bump|used to|any ?more|no longer|stopped|started|previous|coming from|\bbroke`)
+
+// newestBelow returns the newest of the mentions that fit and lie below limit, if there is one.
+func newestBelow(own []mention, limit *mention, fits func(mention) bool) *mention {
+	var newest *mention
+	for i, m := range own {
+		if fits(m) && (limit == nil || m.compare(limit.release) < 0) && (newest == nil || m.compare(newest.release) > 0) {
+			newest = &own[i]
+		}
+	}
+	return newest
 }
 
 func (m *mention) version() string {

@@ -1,0 +1,214 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/tools/txtar"
+)
+
+// A sample is a file of testdata. Its answer is on top, a fact on each line,
+// and its report is issue.md. The answers are model-labelled.
+type sample struct {
+	name  string
+	want  map[string]string
+	issue string
+}
+
+// optional are the facts that are judged only where a sample gives them. Any
+// other that it leaves out must be empty.
+var optional = []string{"affected", "named", "links", "prose", "config.tf"}
+
+func samples(t testing.TB) []sample {
+	paths, _ := filepath.Glob("testdata/*.txtar")
+	if len(paths) == 0 {
+		t.Fatal("no samples")
+	}
+	var all []sample
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := sample{name: strings.TrimSuffix(filepath.Base(path), ".txtar"), want: map[string]string{}}
+		for line := range strings.Lines(string(archive.Comment)) {
+			if key, value, ok := strings.Cut(line, ":"); ok {
+				s.want[key] = strings.TrimSpace(value)
+			}
+		}
+		for _, f := range archive.Files {
+			s.want[f.Name] = oneLine(string(f.Data))
+			if f.Name == "issue.md" {
+				s.issue = string(f.Data)
+				delete(s.want, f.Name)
+			}
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func facts(r Report) map[string]string {
+	got := map[string]string{
+		"kind": string(r.Kind), "provider": r.Provider, "terraform": r.TerraformVersion, "opentofu": r.OpenTofuVersion,
+		"reported": r.ReportedVersion, "good": r.ClaimedGood, "first bad": r.ClaimedFirstBad, "named": strings.Join(r.Named, " "),
+		"resources": strings.Join(r.Resources, " "), "affected": strings.Join(r.Affected, " "), "symptom": string(r.Symptom),
+		"links": strings.Join(r.Links, " "), "prose": oneLine(r.Prose), "config.tf": oneLine(r.Config), "before.tf": oneLine(r.Before),
+	}
+	if r.Panic != nil {
+		got["panic"] = firstLine(r.Panic.Message)
+	} else if len(r.Errors) > 0 {
+		got["error"] = r.Errors[0].Summary
+	}
+	var changes, when []string
+	for _, c := range r.Changes {
+		sign := map[[2]bool]string{{true, false}: "+", {false, true}: "-"}[[2]bool{c.Added, c.Removed}]
+		changes = append(changes, fmt.Sprintf("%s%s(%s>%s)", sign, c.Name, c.From, c.To))
+	}
+	for word, is := range map[string]bool{"upgrade": r.AfterUpgrade, "destroy": r.OnDestroy, "intermittent": r.Intermittent} {
+		if is {
+			when = append(when, word)
+		}
+	}
+	slices.Sort(when)
+	got["changes"], got["when"] = strings.Join(changes, " "), strings.Join(when, " ")
+	return got
+}
+
+func mustParse(t *testing.T, text string) Report {
+	t.Helper()
+	r, err := Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestSamples(t *testing.T) {
+	for _, s := range samples(t) {
+		t.Run(s.name, func(t *testing.T) {
+			got := facts(mustParse(t, s.issue))
+			for key := range s.want {
+				got[key] += ""
+			}
+			for key, value := range got {
+				if want, given := s.want[key]; value != want && (given || !slices.Contains(optional, key)) {
+					t.Errorf("%s: got %q, want %q", key, value, want)
+				}
+			}
+		})
+	}
+}
+
+func eachLine(text string, change func(string) string) string {
+	lines := strings.Split(text, "\n")
+	for i := range lines {
+		lines[i] = change(lines[i])
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestSavingChangesNothing(t *testing.T) {
+	ways := map[string]func(string) string{
+		"CRLF":            func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":              func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
+		"BOM":             func(s string) string { return "\ufeff" + s },
+		"NBSP":            func(s string) string { return strings.ReplaceAll(s, " ", "\u00a0") },
+		"blank lines":     func(s string) string { return "\n \n" + s + "\n\n" },
+		"no last newline": strings.TrimSpace,
+		"trailing spaces": func(s string) string { return strings.ReplaceAll(s, "\n", "  \n") },
+		"comments": func(s string) string {
+			return strings.ReplaceAll(s, "\n### ", "\n<!-- Did it crash in 3.1.0?\n```hcl\nresource \"a_b\" \"c\" {}\n```\n-->\n### ")
+		},
+		"UTF-16": func(s string) string {
+			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
+			return encoded
+		},
+	}
+	for _, s := range samples(t) {
+		want := mustParse(t, s.issue)
+		for way, save := range ways {
+			if diff := cmp.Diff(want, mustParse(t, save(s.issue))); diff != "" {
+				t.Errorf("%s with %s (-want +got):\n%s", s.name, way, diff)
+			}
+		}
+	}
+}
+
+// The case of code and of output is part of them, so only prose changes here.
+func TestLetterCaseChangesNoFact(t *testing.T) {
+	for _, s := range samples(t) {
+		r := mustParse(t, s.issue)
+		want := facts(r)
+		prose := strings.Split(r.Prose, "\n")
+		for _, recase := range []func(string) string{strings.ToUpper, strings.ToLower} {
+			got := facts(mustParse(t, eachLine(s.issue, func(line string) string {
+				isProse := slices.ContainsFunc(prose, func(sentence string) bool { return len(sentence) > 8 && strings.Contains(line, sentence) })
+				if strings.HasPrefix(line, "### ") || isProse && !strings.ContainsAny(line, "`\"=") && !errorCode.In(line) {
+					return recase(line)
+				}
+				return line
+			})))
+			for _, key := range []string{"kind", "provider", "terraform", "reported", "good", "first bad", "resources", "symptom", "when"} {
+				if got[key] != want[key] {
+					t.Errorf("%s in the case of %q: %s is %q, want %q", s.name, recase("Aa"), key, got[key], want[key])
+				}
+			}
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for text, want := range map[string]error{
+		"": ErrEmpty, "\ufeff \r\n": ErrEmpty, "PK\x03\x04\x00\x00": ErrBinary,
+		strings.Repeat("a", MaxSize+1): ErrTooLarge, "A title alone": nil, "Caf\xe9 in Latin-1": nil,
+	} {
+		if _, err := Parse([]byte(text)); !errors.Is(err, want) {
+			t.Errorf("Parse(%.20q): got %v, want %v", text, err, want)
+		}
+		if _, err := FromIssue("", text); !errors.Is(err, want) {
+			t.Errorf("FromIssue(%.20q): got %v, want %v", text, err, want)
+		}
+	}
+}
+
+func TestSecretsAreMaskedEverywhere(t *testing.T) {
+	const password = "Hunter2Hunter2"
+	r := mustParse(t, "Password "+password+" is refused\n\nI use "+password+".\n```\nresource \"aws_db_instance\" \"d\" {\n  password = \""+password+"\"\n}\n```\nError: bad password "+password)
+	if all := fmt.Sprintf("%+v", r); strings.Contains(all, password) || !strings.Contains(r.Config, `"Xxxxxx0Xxxxxx0"`) {
+		t.Errorf("the password is not masked: %s", all)
+	}
+}
+
+func TestConfigOfAComment(t *testing.T) {
+	config, before := Config("/bisect\r\n\r\n```diff\r\n resource \"a_b\" \"c\" {\r\n-  d = 1\r\n+  d = 2\r\n }\r\n```")
+	if config != "resource \"a_b\" \"c\" {\n  d = 2\n}\n" || before != "resource \"a_b\" \"c\" {\n  d = 1\n}\n" {
+		t.Errorf("got %q after %q", config, before)
+	}
+	if config, before := Config("/bisect good=5.1.0\nbad=5.2.0\n\nThanks!"); config+before != "" {
+		t.Errorf("got %q after %q from a comment without code", config, before)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, s := range samples(f) {
+		f.Add([]byte(s.issue))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		r, err := Parse(text)
+		if err != nil {
+			return
+		}
+		if (r.Kind == Bug) != (r.Symptom != "") || r.ReportedVersion != "" && !slices.Contains(r.Named, r.ReportedVersion) {
+			t.Errorf("the facts disagree: %+v", r)
+		}
+	})
+}
