@@ -35,6 +35,10 @@ func isPrivate(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.Contains(name, ".tfstate")
 }
 
+func isText(content string) bool {
+	return utf8.ValidString(content) && !strings.ContainsRune(content, 0)
+}
+
 // A configuration is what has been read from a folder so far.
 type configuration struct {
 	folder fs.FS
@@ -130,8 +134,8 @@ func (c *configuration) read(path string) error {
 		return usagef("%s takes the configuration past its limit of %d files and %s",
 			path, maxConfigurationFiles, humanize.IBytes(maxConfigurationBytes))
 	}
-	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return usagef("%s is not UTF-8 text, as every file of a configuration must be", path)
+	if isLoadedByTerraform(filepath.Base(path)) && !isText(text) {
+		return usagef("%s is not UTF-8 text, which Terraform needs", path)
 	}
 	c.files[path] = text
 	if isTerraformFile(path) {

@@ -34,6 +34,7 @@ func TestFolderGivesWhatItsCodeNames(t *testing.T) {
 		"main.tf":                `module "m" { source = "./modules/net" } # "terraform.tfstate" ".env"`,
 		"iam.tf.json":            `{"locals": {"p": "${file(\"${path.module}/policy.json\")}"}}`,
 		"linked.tf":              "-> modules/net/main.tf",
+		"modules/code.zip":       "PK\x00\xff",
 		"policy.json":            "{}",
 		"terraform.tfvars":       "a = 1",
 		"more.auto.tfvars":       "b = 1",
@@ -71,7 +72,6 @@ func TestFolderIsRefused(t *testing.T) {
 		"big.tf takes the":        {"big.tf": strings.Repeat("#", maxConfigurationBytes+1)},
 		"limit of 500 files":      many,
 		"main.tf is not UTF-8":    {"main.tf": "\xff\xfe#\x00"},
-		"code.zip is not UTF-8":   {"main.tf": `filename = "code.zip"`, "code.zip": "PK\x00"},
 		"holds no Terraform code": {"main.tf": "\n", "terraform.tfvars": "a = 1"},
 	} {
 		if _, err := readConfiguration(folderOf(t, files)); err == nil || !strings.Contains(err.Error(), want) {

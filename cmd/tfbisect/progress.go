@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
+	"github.com/clipperhouse/displaywidth"
 	"github.com/dustin/go-humanize"
 
 	"github.com/tfbisect/tfbisect/bot/triage"
@@ -30,7 +30,10 @@ type progress struct {
 	running, downloading []string
 }
 
-const redrawInterval = 100 * time.Millisecond
+const (
+	redrawInterval = 100 * time.Millisecond
+	eraseLine      = "\r\x1b[K"
+)
 
 // startProgress returns a progress whose stop must be called before anything
 // else is printed. It may be called again.
@@ -64,7 +67,7 @@ func (p *progress) update(change func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.screen.isTerminal() {
-		fmt.Fprint(p.screen, "\r"+ansi.EraseLineRight)
+		fmt.Fprint(p.screen, eraseLine)
 	}
 	change()
 }
@@ -85,7 +88,7 @@ func (p *progress) draw() {
 	if p.status != "" {
 		parts = append(parts, p.status)
 	}
-	fmt.Fprint(p.screen, ansi.Truncate(oneLine(strings.Join(parts, " · ")), p.screen.width-1, "…"))
+	fmt.Fprint(p.screen, displaywidth.TruncateString(oneLine(strings.Join(parts, " · ")), p.screen.width-1, "…"))
 }
 
 func releasesLeft(n int) string {

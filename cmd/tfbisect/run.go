@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -89,7 +90,18 @@ func (r *runCommand) run(cmd *cobra.Command, input string) error {
 		}
 	}
 	progress.stop()
+	hideBinaryFiles(findings.Repro)
 	return errors.Join(r.print(findings), r.writePage(findings), minimizeErr)
+}
+
+// hideBinaryFiles keeps a folder's archives out of what is printed.
+func hideBinaryFiles(r *templates.Repro) {
+	if r == nil {
+		return
+	}
+	for _, files := range []templates.Files{r.Files, r.Before, r.Minimal} {
+		maps.DeleteFunc(files, func(_, content string) bool { return !isText(content) })
+	}
 }
 
 // checkOutput finds a mistake before the run, and not minutes later.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/charmbracelet/x/ansi"
+	"github.com/clipperhouse/displaywidth"
 	"golang.org/x/term"
 )
 
@@ -63,7 +63,7 @@ func (s screen) paint(st style, text string) string {
 	if !s.colour || st == plain {
 		return text
 	}
-	return "\x1b[" + string(st) + "m" + text + ansi.ResetStyle
+	return "\x1b[" + string(st) + "m" + text + "\x1b[m"
 }
 
 // say writes a sentence, which may be a stranger's, after a lead such as "- ".
@@ -74,19 +74,21 @@ func (s screen) say(st style, lead, text string) {
 		return
 	}
 	if s.isTerminal() {
-		indent := ansi.StringWidth(lead)
+		indent := widthOf(lead)
 		text = wrap(text, min(s.width, readable)-indent, "\n"+strings.Repeat(" ", indent))
 	}
 	fmt.Fprintln(s, lead+s.paint(st, text))
 }
 
+// widthOf counts the columns that text takes, whatever its colours.
+func widthOf(text string) int { return displaywidth.Options{ControlSequences: true}.String(text) }
+
 // wrap breaks lines at spaces only, so that flags and paths can be copied.
-// ansi.Wordwrap also breaks them at hyphens.
 func wrap(text string, width int, newline string) string {
 	var out strings.Builder
 	used := 0
 	for word := range strings.SplitSeq(text, " ") {
-		size := ansi.StringWidth(word)
+		size := widthOf(word)
 		if used > 0 && used+1+size > width {
 			out.WriteString(newline)
 			used = 0

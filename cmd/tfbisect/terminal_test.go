@@ -1,13 +1,12 @@
 package main
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 	"unicode"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tfbisect/tfbisect/bot/triage"
 	"github.com/tfbisect/tfbisect/repro/release"
@@ -60,9 +59,9 @@ func TestVerdictFitsTheTerminal(t *testing.T) {
 	findings.Reason = strings.Repeat("a reason with --a-flag ", 10)
 	var out strings.Builder
 	showFindings(screen{Writer: &out, width: 40, colour: true}, findings)
-	text := ansi.Strip(out.String())
+	text := regexp.MustCompile("\x1b.*?m").ReplaceAllString(out.String(), "")
 	for line := range strings.Lines(text) {
-		if ansi.StringWidth(line) > 40 {
+		if widthOf(line) > 40 {
 			t.Errorf("%q is too wide", line)
 		}
 	}
@@ -90,7 +89,7 @@ func TestLiveLineShowsWhatIsUnderWay(t *testing.T) {
 				t.Errorf("%q lacks %q", out.String(), want)
 			}
 		}
-		if !strings.HasSuffix(out.String(), "\r"+ansi.EraseLineRight) {
+		if !strings.HasSuffix(out.String(), eraseLine) {
 			t.Error("the live line was left on the screen")
 		}
 	})

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/tfbisect/tfbisect/templates"
 )
 
@@ -83,7 +81,7 @@ func showStrip(s screen, f templates.Findings) {
 }
 
 func centre(text string, width int) string {
-	room := max(0, width-ansi.StringWidth(text))
+	room := max(0, width-widthOf(text))
 	return strings.Repeat(" ", room/2) + text + strings.Repeat(" ", room-room/2)
 }
 
