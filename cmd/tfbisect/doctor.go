@@ -94,9 +94,6 @@ type doctor struct {
 	triager *triage.Triager
 }
 
-// leastFreeSpace holds the largest release of the AWS provider and its archive.
-const leastFreeSpace = 2e9
-
 func (d doctor) cache(context.Context) (string, error) {
 	stats := d.store.Stats()
 	var disk unix.Statfs_t
@@ -108,9 +105,9 @@ func (d doctor) cache(context.Context) (string, error) {
 		return "", fmt.Errorf("cannot write to %s (%w); choose another folder with --cache", stats.Folder, err)
 	}
 	free := disk.Bavail * uint64(disk.Bsize)
-	if free < leastFreeSpace {
+	if free+uint64(stats.Bytes) < release.LargestDownload {
 		return "", fmt.Errorf("%s has %s free, and one release can need %s; free some, or choose another folder with --cache",
-			stats.Folder, humanize.Bytes(free), humanize.Bytes(leastFreeSpace))
+			stats.Folder, humanize.Bytes(free), humanize.Bytes(release.LargestDownload))
 	}
 	return fmt.Sprintf("%s holds %s of at most %s, and its disk has %s free",
 		stats.Folder, humanize.Bytes(uint64(stats.Bytes)), humanize.Bytes(uint64(stats.Limit)), humanize.Bytes(free)), nil

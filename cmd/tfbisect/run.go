@@ -122,9 +122,12 @@ func (r *runCommand) print(f templates.Findings) error {
 	return show(os.Stdout, func(s screen) {
 		if r.markdown {
 			fmt.Fprintln(s, printable(templates.Comment(templates.CommentData{Findings: f})))
-		} else {
-			showFindings(s, f)
+			return
 		}
+		if s.isTerminal() && len(f.Probes) > 0 {
+			fmt.Fprintln(s) // The progress lines are above.
+		}
+		showFindings(s, f)
 	})
 }
 

@@ -64,12 +64,21 @@ func (c *cache) ensure(ctx context.Context, name string, done func() bool, build
 			return nil
 		}
 		c.removeDebris()
-		dir := c.path("work", name)
-		if err := makeEmpty(dir); err != nil {
-			return err
+		for {
+			err := inEmptyFolder(ctx, c.path("work", name), build)
+			if !errors.Is(err, errDiskFull) || !c.makeRoom() {
+				return err
+			}
 		}
-		return errors.Join(build(ctx, dir), os.RemoveAll(dir))
 	})
+}
+
+func inEmptyFolder(ctx context.Context, dir string, build func(ctx context.Context, dir string) error) error {
+	if err := makeEmpty(dir); err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir) // What this leaves is debris for the next download.
+	return build(ctx, dir)
 }
 
 func makeEmpty(dir string) error {
@@ -97,16 +106,28 @@ func (c *cache) removeDebris() {
 	}
 }
 
-// trim evicts the least recently used releases that are not in use, until the
-// cache is within its limit.
+// trim brings the cache within its limit, as far as releases in use allow.
 func (c *cache) trim() {
 	entries, total := c.usage()
+	c.evict(entries, total-c.limit)
+}
+
+// makeRoom is for a disk that fills before the cache does. It frees enough for
+// the largest release, and reports whether it freed anything.
+func (c *cache) makeRoom() bool {
+	entries, _ := c.usage()
+	return c.evict(entries, LargestDownload) > 0
+}
+
+// evict removes the least recently used releases that are not in use.
+func (c *cache) evict(entries []entry, bytes int64) (freed int64) {
 	slices.SortFunc(entries, func(a, b entry) int { return a.used.Compare(b.used) })
 	for _, e := range entries {
-		if total > c.limit && c.removeUnlocked(c.path("releases", e.name), e.name+".use") {
-			total -= e.size
+		if freed < bytes && c.removeUnlocked(c.path("releases", e.name), e.name+".use") {
+			freed += e.size
 		}
 	}
+	return freed
 }
 
 type entry struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -16,8 +17,12 @@ var errChecksum = errors.New("the download does not match its checksum")
 
 const errDiskFull = syscall.ENOSPC
 
-// isDiskFull reports whether another program's log tells of errDiskFull.
-func isDiskFull(log string) bool { return strings.Contains(log, "No space left") }
+// isDiskFull reports whether another program's log tells of errDiskFull, in the
+// words of the C library, libarchive or curl.
+func isDiskFull(log string) bool {
+	phrases := []string{"No space left", "Disk quota exceeded", "Write failed", "Download error (23)"}
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(log, phrase) })
+}
 
 // explain turns a failure to do something into a sentence that says how to mend it.
 func (s *Store) explain(ctx context.Context, doing string, err error) error {

@@ -10,8 +10,12 @@ import (
 	"sync/atomic"
 )
 
-// DefaultCacheLimit is 20 GB.
-const DefaultCacheLimit = 20e9
+const (
+	// DefaultCacheLimit is 20 GB.
+	DefaultCacheLimit = 20e9
+	// LargestDownload is room for a release of the AWS provider and its archive.
+	LargestDownload = 2e9
+)
 
 // Options configure a Store. The zero value is the default of each.
 type Options struct {
