@@ -84,21 +84,32 @@ func (l *line) cutEdge(trimmed string) {
 	}
 }
 
+// maxPrefix spares the patterns the rest of a long line.
+const maxPrefix = 120
+
+func mayHaveColour(s string) bool {
+	for i := 1; i < len(s); i++ {
+		if s[i-1] == '\x1b' || s[i-1] == '[' && '0' <= s[i] && s[i] <= '9' {
+			return true
+		}
+	}
+	return false
+}
+
 func withoutPrefixes(s string) line {
 	var l line
-	if strings.Contains(s, "[") {
+	if mayHaveColour(s) {
 		s = colour.Replace(s, "$1")
 	}
 	// A CI system's timestamp can stand before a logger's, and that before a provider's.
 	for range 3 {
 		before := len(s)
-		if m := timestamp.Find(s); m != nil {
-			s = s[len(m[0]):]
+		for _, prefix := range []*pattern.Pattern{timestamp, wrapper} {
+			if m := prefix.Find(s[:min(len(s), maxPrefix)]); m != nil {
+				s = s[len(m[0]):]
+			}
 		}
-		if m := wrapper.Find(s); m != nil {
-			s = s[len(m[0]):]
-		}
-		if m := logLevel.Find(s); m != nil {
+		if m := logLevel.Find(s[:min(len(s), maxPrefix)]); m != nil {
 			s, l.logged, l.byPlugin = s[len(m[0]):], true, l.byPlugin || m[1] != ""
 		}
 		if len(s) == before {

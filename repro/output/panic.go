@@ -11,6 +11,7 @@ import (
 var (
 	// Of the runtime's fatal errors, only those that are a program's own fault.
 	panicStart  = pattern.New(`^panic: +(.*)|^fatal error: (concurrent map .*|stack overflow)`)
+	mayPanic    = pattern.New(`panic:|fatal error:|goroutine`)
 	goroutine   = pattern.New(`^goroutine \d+ .*\[.*\]:?$`)
 	crashBanner = pattern.New(`!!! (?:TERRAFORM|OPENTOFU) CRASH !!!`)
 	afterPanic  = pattern.New("^(?:Error: |Warning: |Stack trace from |!!!!!|```|#{2,6} )")
@@ -25,6 +26,9 @@ var (
 
 // FindPanic returns the first panic in text, or nil.
 func FindPanic(text string) *Panic {
+	if !mayPanic.In(text) {
+		return nil
+	}
 	lines := split(text)
 	cutLogColumn(lines)
 	start, first := findPanicStart(lines)

@@ -7,18 +7,15 @@ package pattern
 import (
 	"regexp"
 	"regexp/syntax"
-	"slices"
-	"strings"
 	"sync"
 )
 
 // A Pattern is a regular expression. It is safe for concurrent use.
 type Pattern struct {
-	expr string
-	once sync.Once
-	re   *regexp.Regexp
-	// A match holds a word of each of these lists.
-	needs [][]string
+	expr   string
+	once   sync.Once
+	re     *regexp.Regexp
+	filter filter
 }
 
 // New returns the pattern for expr. A bad expression panics on first use.
@@ -75,47 +72,7 @@ func (p *Pattern) mayMatch(text string) bool {
 	p.once.Do(func() {
 		p.re = regexp.MustCompile(p.expr)
 		tree, _ := syntax.Parse(p.expr, syntax.Perl) // It has just compiled.
-		p.needs = needs(tree)
+		p.filter = newFilter(tree)
 	})
-	for _, words := range p.needs {
-		if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) }) {
-			return false
-		}
-	}
-	return true
-}
-
-// needs returns lists of words such that any match of re holds a word of each.
-// The list that is likeliest to rule a text out comes first.
-func needs(re *syntax.Regexp) [][]string {
-	switch re.Op { //nolint:exhaustive // The others need no word.
-	case syntax.OpLiteral:
-		if re.Flags&syntax.FoldCase == 0 {
-			return [][]string{{string(re.Rune)}}
-		}
-	case syntax.OpCapture, syntax.OpPlus:
-		return needs(re.Sub[0])
-	case syntax.OpConcat:
-		var all [][]string
-		for _, sub := range re.Sub {
-			all = append(all, needs(sub)...)
-		}
-		slices.SortStableFunc(all, func(a, b []string) int { return shortest(b) - shortest(a) })
-		return all
-	case syntax.OpAlternate:
-		var words []string
-		for _, sub := range re.Sub {
-			lists := needs(sub)
-			if len(lists) == 0 {
-				return nil
-			}
-			words = append(words, lists[0]...)
-		}
-		return [][]string{words}
-	}
-	return nil
-}
-
-func shortest(words []string) int {
-	return len(slices.MinFunc(words, func(a, b string) int { return len(a) - len(b) }))
+	return p.filter.passes(text)
 }

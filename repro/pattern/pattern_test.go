@@ -10,16 +10,16 @@ import (
 
 func randomExpr(r *rand.Rand, depth int) string {
 	if depth == 0 {
-		atoms := []string{"a", "b", "ab", "ba", "abc", "[ab]", ".", `\b`, "(?i:b)", "[Bb]", ""}
+		atoms := []string{"a", "b", "ab", "ba", "abc", "[ab]", ".", `\b`, "(?i:b)", "[Bb]", "", "^", "$"}
 		return atoms[r.IntN(len(atoms))]
 	}
-	shapes := []string{"XY", "(X|Y)", "(?:X)?Y", "(X)+Y", "(?:X)*Y", "(?:X){2}Y"}
+	shapes := []string{"XY", "^XY", "(X|Y)", "(?:X)?Y", "(X)+Y", "(?:X)*Y", "(?:X){2}Y"}
 	return strings.NewReplacer("X", randomExpr(r, depth-1), "Y", randomExpr(r, depth-1)).Replace(shapes[r.IntN(len(shapes))])
 }
 
 func TestSkippingLosesNoMatch(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 2000 {
+	for range 5000 {
 		expr := randomExpr(r, 3)
 		p, re := New(expr), regexp.MustCompile(expr)
 		for range 20 {

@@ -32,6 +32,15 @@ var shapes = []struct{ name, start, unit string }{
 	{"lines of numbers", "aws 5.1.0\n", "5.%d.1\n"},
 	{"fragments of plans", "```\n", "+ a {\n"},
 	{"passwords", "", "password=\"Aa%d0000000\" "},
+	{"escaped quotes", "", "“ \\\" "},
+	{"open passwords", "", "password=“a token='a\\\" "},
+	{"open lists", "resource \"a_b\" \"c\" {\n", "a=[ -var b=1 # was 1 "},
+	{"open lists in steps", "resource \"a_b\" \"c\" {}\n\n", "-var a=[ -var b=1 "},
+	{"private keys", "", "-----BEGIN PRIVATE KEY-----\n"},
+	{"uncommenting", "```\nresource \"a_b\" \"c\" {\n# uncomment\n", "# a%d = 1\n"},
+	{"references", "Before:\n```\nresource \"a_b\" \"c\" { a = a_b.c0.id }\n```\nAfter:\n```\nresource \"a_b\" \"c\" {}\n", "resource \"a_b\" \"c%d\" { a = a_b.c%d.id }\n"},
+	{"types", "### Affected Resource(s)\n", "* aws_a%d\n"},
+	{"pins", "```\nprovider \"aws\" {\n", "version = \"1.2.%d\" # 1.1.1 works\n"},
 	{"JSON", "```\n{\"resource\":", "{\"a\":"},
 }
 

@@ -41,7 +41,7 @@ func (d *document) changes(s *sequence) []Change {
 }
 
 // value matches a value as people write it in a sentence.
-const value = "(`[^`]+`|\"[^\"]*\"|'[^']*'|\\[[^\\]]*\\]|[\\w/:*-]+(?:\\.[\\w/:*-]+)*)"
+const value = "(`[^`]+`|\"[^\"]*\"|'[^']*'|\\[[^\\[\\]]*\\]|[\\w/:*-]+(?:\\.[\\w/:*-]+)*)"
 
 var (
 	isHCL    = pattern.New(`^(?:-?\d+(?:\.\d+)?|true|false|null|".*"|\[.*\]|\{.*\})$`)

@@ -7,7 +7,7 @@ import (
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
-var varFlag = pattern.New(`(?:-var[ =]+['"]?|TF_VAR_)([\w-]+)=("[^"]*"|\[[^\]]*\]|[^\s'"` + "`" + `]+)|(?:terraform|tofu) (?:apply|plan)`)
+var varFlag = pattern.New(`(?:-var[ =]+['"]?|TF_VAR_)([\w-]+)=("[^"]*"|\[[^\[\]]*\]|[^\s'"` + "`" + `]+)|(?:terraform|tofu) (?:apply|plan)`)
 
 // readVarFlags reads the commands of the steps. A variable that differs between
 // them is a change, and any other gets its value in s.

@@ -45,6 +45,8 @@ type sentence struct {
 // A paste is output, or anything else in a fence that is not configuration.
 type paste struct {
 	located
+	// clean is the text without colours, prefixes and edges.
+	clean string
 	// lead is the sentence or heading before it, in lower case.
 	lead string
 }
@@ -63,6 +65,9 @@ func readDocument(title, body string) *document {
 	}
 	return d
 }
+
+// notHCL matches the first lines of JSON, logs and programs, which have assignments too.
+var notHCL = pattern.New(`^(?:\{|\d{4}[-/]\d\d|func |def |import \w|#!/)`)
 
 func (d *document) readFenced(lines []string) {
 	if old, next, ok := splitDiff(lines); ok {
@@ -83,7 +88,7 @@ func (d *document) readFenced(lines []string) {
 			continue
 		}
 		line := s.take()
-		inPaste = inPaste || startsOutput(line) || strings.HasPrefix(line, "{") || strings.HasPrefix(line, "func ")
+		inPaste = inPaste || startsOutput(line) || notHCL.In(line)
 		rest = append(rest, line)
 	}
 	d.addSnippet(blocks, rest)
@@ -174,9 +179,7 @@ func (d *document) readLine(line string, isQuote bool) {
 	if d.section == inBoilerplate {
 		d.section = inDescription
 	}
-	for _, u := range url.FindAll(line) {
-		d.urls = append(d.urls, located{d.section, strings.TrimRight(u[0], ".,;`")})
-	}
+	d.addURLs(line)
 	line = strings.TrimLeft(bullet.Replace(line, ""), "# ")
 	s := sentence{located: located{section: d.section}, isHeading: own != nil && (level > 0 || len(line) < 40), isQuote: isQuote}
 	done := 0
@@ -213,13 +216,21 @@ func (d *document) addSentence(s sentence) {
 }
 
 func (d *document) addPaste(lines []string) {
-	if text := output.Clean(strings.Join(lines, "\n")); strings.TrimSpace(text) != "" {
-		d.pastes = append(d.pastes, paste{located{d.section, strings.Join(lines, "\n")}, d.lead})
-		for _, u := range url.FindAll(text) {
-			if len(lines) <= 3 { // A form's field holds only a link.
-				d.urls = append(d.urls, located{d.section, u[0]})
-			}
-		}
+	text := strings.Join(lines, "\n")
+	clean := strings.TrimSpace(output.Clean(text))
+	if clean == "" {
+		return
+	}
+	d.pastes = append(d.pastes, paste{located{d.section, text}, clean, d.lead})
+	// A form puts a fence round a field that holds only a link.
+	if strings.Count(clean, "\n") < 3 && !startsOutput(clean) {
+		d.addURLs(clean)
+	}
+}
+
+func (d *document) addURLs(text string) {
+	for _, u := range url.FindAll(text) {
+		d.urls = append(d.urls, located{d.section, strings.TrimRight(u[0], ".,;`")})
 	}
 }
 

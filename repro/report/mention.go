@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
@@ -127,8 +126,12 @@ func (d *document) mentions() []mention {
 	for _, p := range d.pastes {
 		label[p.section] = p.lead
 		first := len(all)
-		for line := range strings.Lines(pattern.Lower(output.Clean(p.text))) {
-			if line = strings.TrimSpace(line); p.section.holdsVersions() || namesRelease.In(line) {
+		// A debug log names the plugin in the prefix that was cleaned away.
+		if i := strings.Index(p.text, ".terraform-provider-"); i >= 0 {
+			read(p.section, firstLine(p.text[i:min(len(p.text), i+60)]), true)
+		}
+		for line := range strings.Lines(pattern.Lower(p.clean)) {
+			if line = strings.TrimSpace(line); p.section.holdsVersions() || namesRelease.In(line) || strings.Contains(line, "terraform-provider-") {
 				read(p.section, line[:min(len(line), maxSentence)], true)
 			}
 		}
@@ -142,7 +145,7 @@ func (d *document) mentions() []mention {
 }
 
 // namesRelease matches the lines of output that say what is running.
-var namesRelease = pattern.New(`^(?:terraform|opentofu|tofu)[ :]+(?:version:? )?v?\d|terraform-provider-[\w-]+[_/ ]v?\d|provider[ .]\S+:? v?\d|^- (?:install|using|downloading)|^(?:aws|awscc|azurerm|google|provider)\b`)
+var namesRelease = pattern.New(`^(?:(?:terraform|opentofu|tofu)[ :]+(?:version:? )?v?\d|[+*-] (?:provider|install|using|downloading)|(?:aws|awscc|azurerm|google|provider)\b)`)
 
 // place settles what the section adds to a mention, and reports whether it counts.
 func (m *mention) place(in section, text string, isPaste bool) bool {

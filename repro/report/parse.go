@@ -93,7 +93,7 @@ var (
 	invisible = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u00a0", " ", "\u202f", " ", "\u2007", " ", "\u2009", " ",
 		"\u3000", " ", "\ufeff", "", "\u200b", "", "\u200e", "", "\u00ad", "")
 	// Inside straight quotes, typographic ones are the author's text.
-	typographic = pattern.New(`"(?:[^"\\]|\\.)*"|[“”„‘’]`)
+	typographic = pattern.New(`\\"|"(?:[^"\\]|\\.)*"|[“”„‘’]`)
 	straight    = map[string]string{"“": `"`, "”": `"`, "„": `"`, "‘": "'", "’": "'"}
 )
 

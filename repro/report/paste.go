@@ -124,11 +124,13 @@ func (d *document) quotedPanic() *output.Panic {
 // fence, quoted in a sentence, or in the title.
 func (d *document) unmarkedErrors(hasPlan bool) []output.Diagnostic {
 	for _, p := range d.pastes {
-		text := strings.TrimSpace(output.Clean(p.text))
-		first, _, _ := strings.Cut(text, "\n\n")
+		first, _, _ := strings.Cut(p.clean, "\n\n")
+		if hasPlan || len(first) > maxSentence || strings.Contains(p.text, "[DEBUG]") {
+			continue
+		}
 		isPlace := p.section == inOutput || p.section == inActual || introducesError.In(p.lead) || wellKnownError.In(pattern.Lower(first))
-		if isPlace && !hasPlan && len(first) < maxSentence && !strings.Contains(p.text, "[DEBUG]") && !noSymptom.In(pattern.Lower(first)) && errorWords.In(pattern.Lower(first)) {
-			return output.Errors("Error: " + text)
+		if isPlace && !noSymptom.In(pattern.Lower(first)) && errorWords.In(pattern.Lower(first)) {
+			return output.Errors("Error: " + p.clean)
 		}
 	}
 	var fromTitle string
@@ -146,7 +148,10 @@ func (d *document) unmarkedErrors(hasPlan bool) []output.Diagnostic {
 
 // message returns the error message that the sentence quotes, if any.
 func (s sentence) message() string {
-	start := len(titleTag.Find(s.lower)[0])
+	start := 0
+	if s.section == inTitle {
+		start = len(titleTag.Find(s.lower)[0])
+	}
 	text, lower := s.text[start:len(s.lower)], s.lower[start:]
 	for _, at := range quotation.Locate(lower) {
 		from, to := max(at[2], at[4], at[6]), max(at[3], at[5], at[7])

@@ -30,7 +30,7 @@ var roles = []struct {
 	role role
 }{
 	{pattern.New(`work-?around|\bfix(?:es|ed)? (?:it|this|the)|to fix\b|goes away|\bi (?:also |even )?tried\b|would (?:like|look|be)|should (?:look|be)|instead:`), working},
-	{pattern.New(`(?:^|\n)\W*(?:before|from|old|v1)\b|\b(?:before|previously|originally|initially|was|had|from)\W*(?:\n|$)|\bstep (?:1|one)\b|` +
+	{pattern.New(`(?:^|\n)\W*(?:before|old|v1)\b|\b(?:before|previously|originally|initially|was|had|from)\W*(?:\n|$)|\bstep (?:1|one)\b|` +
 		`\b(?:original|initial|old|previous|first|starting|existing|current) (?:config|code|state|version|apply|setup|resource|definition|run|deploy)|` +
 		`\b(?:is|was|already|currently) (?:deployed|applied|live)|start(?:ed|ing)? (?:with|from|out)|(?:^|\n)\W*first\b|\b(?:apply|deploy|create) this first|used to (?:be|have|look)`), earlier},
 	{pattern.New(`(?:^|\n)\W*(?:after|then|to|new|now|next|v2)\b|\b(?:after|afterwards)\W*(?:\n|$)|\bstep (?:2|two)\b|\bthen\b|trying to apply|` +

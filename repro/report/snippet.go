@@ -72,6 +72,9 @@ var (
 func splitDiff(lines []string) (old, next []string, ok bool) {
 	var atMargin, indented, hasHeader bool
 	var b brackets
+	if !slices.ContainsFunc(lines, changedLine.In) {
+		return nil, nil, false
+	}
 	for _, line := range lines {
 		if planLine.In(line) {
 			return nil, nil, false

@@ -67,7 +67,7 @@ var headingMarks = strings.NewReplacer("#", "", "*", "", "_", "", "(s)", "s", "(
 // sectionOf returns the heading that line is, however it is marked up.
 func sectionOf(line string) (heading, bool) {
 	const longest = 100
-	if len(line) > longest || strings.ContainsAny(line, "={}.") {
+	if len(line) > longest || len(line) < len("code") || strings.ContainsAny(line, "={}.") {
 		return heading{}, false
 	}
 	words := strings.Join(strings.Fields(headingMarks.Replace(pattern.Lower(line))), " ")

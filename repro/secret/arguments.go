@@ -23,7 +23,7 @@ const (
 	keyWords      = `secret|token|secret_?(?:key|data|value|binary)|access_?key|api[_-]?key|private_?key|shared_?key|account_?key|license_?key|credentials?`
 	secretName    = `(?:` + passwordWords + `|` + keyWords + `)(?:_wo)?`
 
-	inQuotes = `"((?:[^"\\]|\\.)*)"|\\"((?:[^"\\]|\\[^"])*)\\"|'([^']*)'|“([^”]*)”`
+	inQuotes = `"((?:[^"\\]|\\.)*)"|\\"((?:[^"\\]|\\[^"])*)\\"|'([^']*)'|“([^“”]*)”`
 )
 
 var (
@@ -32,7 +32,7 @@ var (
 	// These make a request idempotent or turn a page.
 	publicName = pattern.New(`(?:creation|client|request|idempotency|next|page|continuation|change|lock|update)[_-]?token$`)
 
-	assignment = pattern.New(`([\w-]*` + secretName + `)\\?["']?( *[=:] *)(?:` + inQuotes + `|([^\s"'&;,<>()\[\]{}\\` + "`" + `]+)(\(?))(?: [-=]> "((?:[^"\\]|\\.)*)")?`)
+	assignment = pattern.New(`(` + secretName + `)\\?["']?( *[=:] *)(?:` + inQuotes + `|([^\s"'&;,<>()\[\]{}\\` + "`" + `]+)(\(?))(?: [-=]> "((?:[^"\\]|\\.)*)")?`)
 
 	variableStart   = pattern.New(`^\s*variable +"?([\w-]+)`)
 	variableDefault = pattern.New(`\bdefault *= *(?:` + inQuotes + `)`)
@@ -58,7 +58,7 @@ func kindOf(name string) kind {
 func (m *masker) maskArguments(offset int, line string) {
 	for _, at := range assignment.Locate(line) {
 		group := func(i int) string { return line[max(at[2*i], 0):max(at[2*i+1], 0)] }
-		k, separator, bare := kindOf(group(1)), group(2), group(7)
+		k, separator, bare := kindOf(line[max(0, at[2]-20):at[3]]), group(2), group(7)
 		// As in the error `"password": "password_wo" must be specified`.
 		if strings.Contains(separator, ":") && argumentName.In(group(3)) {
 			continue

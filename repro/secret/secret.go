@@ -29,7 +29,7 @@ var shapes = []*pattern.Pattern{
 
 // labelled are secrets that can be told by what stands before them, in lower case.
 var labelled = []*pattern.Pattern{
-	pattern.New(`(?:^\s*|["'.\s])(?:proxy-)?authorization"?(?:: +|=)["\[]*(?:bearer|basic|token|digest|sharedkey|negotiate|aws) +([^\s"']{8,})`),
+	pattern.New(`authorization"?(?:: +|=)["\[]*(?:bearer|basic|token|digest|sharedkey|negotiate|aws) +([^\s"']{8,})`),
 	pattern.New(`^\s*authorization: +([^\s"']{16,})$`),
 	pattern.New(`(?:^\s*|\] +|: )(?:set-)?cookie: +\w+=([^\s";]+)`),
 	pattern.New(`[?&, -](?:signature|sig)=([\w%+/=-]{16,})`),
