@@ -56,6 +56,7 @@ func (f *requestFlags) read(ctx context.Context, flags *pflag.FlagSet, input str
 	if request.Files != nil && symptom == "" {
 		return request, usagef("say what goes wrong in %s with --error TEXT, --crash or --drift", input)
 	}
+	request.Origin = input
 	request.Symptom, request.ErrorText = symptom, f.errorText
 	request.Good, request.Bad = strings.TrimPrefix(f.good, "v"), strings.TrimPrefix(f.bad, "v")
 	if f.provider != "" && !strings.Contains(f.provider, "/") {

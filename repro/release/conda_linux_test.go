@@ -87,6 +87,30 @@ func TestUnreachableChannelNamesTheOtherSources(t *testing.T) {
 	wantError(t, err, "cannot be reached", "404", "--source registry", "mirror folder")
 }
 
+func TestHalfAnIndexIsNotAnEmptyChannel(t *testing.T) {
+	site := newSite(t, newSigner(0))
+	site.putJSON("/conda-forge/noarch/repodata.json", map[string]any{"packages": map[string]any{}})
+	_, err := openChannel(t, site).Versions(t.Context(), "hashicorp/null")
+	wantError(t, err, "cannot be reached", "index")
+}
+
+func TestMicromambaOnAFullDisk(t *testing.T) {
+	for _, script := range []string{
+		`echo '{"log_history": [{"message": "Could not write to file: No space left on device"}], "result": {"pkgs": []}}'`,
+		`echo 'error    libmamba Write failed' >&2; exit 1`,
+	} {
+		replaceMicromamba(t, script)
+		_, err := must(release.Open(release.Options{Source: release.CondaForge, Cache: t.TempDir()})).Versions(t.Context(), "hashicorp/null")
+		wantError(t, err, "no space left", "--cache")
+	}
+}
+
+func replaceMicromamba(t *testing.T, script string) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "micromamba"), []byte("#!/bin/sh\n"+script+"\n"))
+	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
+}
+
 func TestCondaPackageWithAWrongChecksumIsRefused(t *testing.T) {
 	const name = "terraform-provider-null-1.0.0-0.tar.bz2"
 	for _, size := range []int{100, 20 << 20} {
@@ -102,11 +126,9 @@ func TestCondaPackageWithAWrongChecksumIsRefused(t *testing.T) {
 }
 
 func TestMicromambaGetsNoSecretAndDiesWithUs(t *testing.T) {
-	dir := t.TempDir()
-	pipe := filepath.Join(dir, "pipe")
+	pipe := filepath.Join(t.TempDir(), "pipe")
 	check(t, syscall.Mkfifo(pipe, 0o600))
-	write(t, filepath.Join(dir, "micromamba"), []byte("#!/bin/sh\nexec >'"+pipe+"'\nenv\nexec sleep 600\n"))
-	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
+	replaceMicromamba(t, "exec >'"+pipe+"'; env; exec sleep 600")
 	t.Setenv("TFBISECT_PRIVATE_KEY", "planted")
 	t.Setenv("GITHUB_TOKEN", "planted")
 	t.Setenv("no_proxy", "example.com")

@@ -21,7 +21,7 @@ func (smallDisk) list(context.Context, Product) ([]offer, error) {
 
 func (d smallDisk) fetch(_ context.Context, p Product, _ offer, dir string) error {
 	if entries, _ := d.cache.usage(); len(entries) > 0 {
-		return failureOf(errors.New("exit status 1"), nil, "error    libmamba Write failed\n")
+		return errDiskFull
 	}
 	return os.WriteFile(filepath.Join(dir, p.command()), []byte("executable"), 0o644)
 }

@@ -25,11 +25,19 @@ type condaPackage struct {
 	Size        int64  `json:"size"`
 }
 
-// search lists every build of a package.
+// search lists every build of a package. micromamba also finds nothing, and
+// reports success, when it failed to load this platform's index, so an empty
+// answer counts only if a package that is sure to exist is found.
 func (m micromamba) search(ctx context.Context, name string) ([]condaPackage, error) {
 	var reply struct{ Result struct{ Pkgs []condaPackage } }
-	err := m.query(ctx, &reply, "search", name)
-	return reply.Result.Pkgs, err
+	if err := m.query(ctx, &reply, "search", name); err != nil || len(reply.Result.Pkgs) > 0 {
+		return reply.Result.Pkgs, err
+	}
+	if name == Terraform.command() {
+		return nil, fmt.Errorf("%w (its index for this platform did not load)", errUnreachable)
+	}
+	_, err := m.search(ctx, Terraform.command())
+	return nil, err
 }
 
 // solve lists the packages that an environment of these specs would hold.
@@ -78,10 +86,12 @@ func runMicromamba(ctx context.Context, home string, args ...string) ([]byte, er
 	cmd.Env = append(condaEnvironment(), "HOME="+home, "TMPDIR="+home, "MAMBA_ROOT_PREFIX="+home, "CONDA_PKGS_DIRS="+packages)
 	stdout, stderr, err := runChild(cmd)
 	switch {
-	case err == nil:
-		return stdout, nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case isDiskFull(string(stdout) + string(stderr)):
+		return nil, errDiskFull
+	case err == nil:
+		return stdout, nil
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("micromamba is not on PATH; install it as https://mamba.readthedocs.io describes")
 	default:
@@ -98,9 +108,6 @@ func failureOf(exit error, stdout []byte, log string) error {
 	_ = json.Unmarshal(stdout, &reply)
 	for _, entry := range reply.Log {
 		log += entry.Level + " libmamba " + entry.Message + "\n"
-	}
-	if isDiskFull(log) {
-		return errDiskFull
 	}
 	log = strings.ReplaceAll(log, "Multiple errors occurred:\n", "")
 	for line := range strings.Lines(log) {
