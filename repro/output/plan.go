@@ -1,6 +1,7 @@
 package output
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfbisect/tfbisect/repro/pattern"
@@ -9,6 +10,7 @@ import (
 var (
 	announcement = pattern.New(`^#+ (\S.*?)(?: \(deposed object \w+\))? ((?:will (?:be|no longer)|must be|is tainted|has (?:been|changed|moved))\b.*)`)
 	header       = pattern.New(`^(resource|data|ephemeral) "([\w-]+)" "([^"]+)" *\{(\})?`)
+	hidden       = pattern.New(`^# \(\d+ unchanged`)
 	// What only a plan has, and no diff of a configuration.
 	planSign = pattern.New(` -> |\(known after apply\)|# forces replacement|\(sensitive value\)`)
 )
@@ -45,6 +47,8 @@ func Plan(text string) []ResourceChange {
 			if change, used = readResource(lines); outside {
 				change.Action = Keep
 			}
+		case header.In(l.text) && !outside:
+			change, used = readUnmarked(lines)
 		case l.marker != "" && oldHeader.In(l.text):
 			change, used = readOldResource(lines)
 		case outside || outputs:
@@ -137,6 +141,22 @@ func readResource(lines []planLine) (ResourceChange, int) {
 	var used int
 	change.Nodes, change.Elided, used = readBody(lines[1:], true)
 	return change, used + 1
+}
+
+// readUnmarked reads a resource that lost its marker. Only its notes on hidden
+// lines tell it from the diff of a configuration.
+func readUnmarked(lines []planLine) (ResourceChange, int) {
+	// It ends at the next resource at the latest, so no line is read often.
+	if next := slices.IndexFunc(lines[1:], func(l planLine) bool { return header.In(l.text) }); next >= 0 {
+		lines = lines[:next+1]
+	}
+	change, used := readResource(lines)
+	hides := slices.ContainsFunc(lines[:used], func(l planLine) bool { return hidden.In(l.text) })
+	if !hides || !slices.ContainsFunc(change.Nodes, func(n Node) bool { return n.Action != Keep }) {
+		return ResourceChange{}, 1
+	}
+	change.Action = Update
+	return change, used
 }
 
 // readFragment reads attribute lines that were pasted without their resource.

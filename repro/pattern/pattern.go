@@ -7,6 +7,7 @@ package pattern
 import (
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"sync"
 )
 
@@ -16,13 +17,23 @@ type Pattern struct {
 	once   sync.Once
 	re     *regexp.Regexp
 	filter filter
+	// branches are those of an alternation. Each is run only if its own words are there.
+	branches []*Pattern
 }
 
 // New returns the pattern for expr. A bad expression panics on first use.
 func New(expr string) *Pattern { return &Pattern{expr: expr} }
 
 // In reports whether text holds a match.
-func (p *Pattern) In(text string) bool { return p.mayMatch(text) && p.re.MatchString(text) }
+func (p *Pattern) In(text string) bool {
+	if !p.mayMatch(text) {
+		return false
+	}
+	if p.branches == nil {
+		return p.re.MatchString(text)
+	}
+	return slices.ContainsFunc(p.branches, func(branch *Pattern) bool { return branch.In(text) })
+}
 
 // Find returns the first match and its groups, or nil.
 func (p *Pattern) Find(text string) []string {
@@ -73,6 +84,9 @@ func (p *Pattern) mayMatch(text string) bool {
 		p.re = regexp.MustCompile(p.expr)
 		tree, _ := syntax.Parse(p.expr, syntax.Perl) // It has just compiled.
 		p.filter = newFilter(tree)
+		for i := 0; tree.Op == syntax.OpAlternate && i < len(tree.Sub); i++ {
+			p.branches = append(p.branches, New(tree.Sub[i].String()))
+		}
 	})
 	return p.filter.passes(text)
 }

@@ -13,7 +13,7 @@ func randomExpr(r *rand.Rand, depth int) string {
 		atoms := []string{"a", "b", "ab", "ba", "abc", "[ab]", ".", `\b`, "(?i:b)", "[Bb]", "", "^", "$"}
 		return atoms[r.IntN(len(atoms))]
 	}
-	shapes := []string{"XY", "^XY", "(X|Y)", "(?:X)?Y", "(X)+Y", "(?:X)*Y", "(?:X){2}Y"}
+	shapes := []string{"XY", "^XY", "(X|Y)", "X|Y", "(?:X)?Y", "(X)+Y", "(?:X)*Y", "(?:X){2}Y"}
 	return strings.NewReplacer("X", randomExpr(r, depth-1), "Y", randomExpr(r, depth-1)).Replace(shapes[r.IntN(len(shapes))])
 }
 
@@ -27,7 +27,7 @@ func TestSkippingLosesNoMatch(t *testing.T) {
 			for i := range text {
 				text[i] = "abcB "[r.IntN(5)]
 			}
-			if got, want := p.Locate(string(text)), re.FindAllSubmatchIndex(text, -1); !reflect.DeepEqual(got, want) {
+			if got, want := p.Locate(string(text)), re.FindAllSubmatchIndex(text, -1); !reflect.DeepEqual(got, want) || p.In(string(text)) != (want != nil) {
 				t.Fatalf("%s in %q: got %v, want %v", expr, text, got, want)
 			}
 		}

@@ -47,7 +47,7 @@ func (a *assembly) add(s snippet, isMain bool) {
 		return
 	case r == working && theirs != earlier:
 		return
-	case isNext || isMain && (theirs == earlier || a.twoApplies):
+	case isNext || isMain && (theirs == earlier || a.twoApplies || r == unsaid && theirs == unsaid):
 		a.before, a.config = a.config, a.config.overlaid(s.blocks)
 		if removal.In(s.lead) {
 			a.config = a.config.without(a.pending.without(s.blocks.keys()).keys())

@@ -33,7 +33,7 @@ var titleClues = []clue{
 var proseClues = []clue{
 	{Bug, 3, pattern.New(`\bregression\b|used to work|stopped working|no longer works|worked (?:fine )?(?:before|in|with|on)|downgrad`)},
 	{Feature, 5, pattern.New(`(?:this is|more of|really|rather|as|probably) an? (?:feature|enhancement)|feature request`)},
-	{Feature, 2, pattern.New(`would be (?:\w+ )?(?:nice|great|good|useful|helpful|handy|better|convenient)|it would help|better (?:solution|approach|design)|i (?:propose|suggest)|nice to have`)},
+	{Feature, 2, pattern.New(`would be (?:\w+ )?(?:nice|great|good|useful|helpful|handy|better|convenient)|it would help|better (?:solution|approach|design)|i (?:propose|suggest)|nice to have|any (?:chance|plans)|(?:can|could) we (?:get|have)|it'd be|would (?:allow|enable|let|save)|looking forward to|(?:can|able to) .*\bnow\b`)},
 	{Feature, 3, pattern.New(`please (?:add|support|expose|allow|consider|implement)|(?:could|can) (?:you|we|this|it|that) (?:please )?(?:be )?(?:add|support|expos)`)},
 	{Feature, 2, pattern.New(`(?:i|we)(?:'d| would) (?:like|love)|should be able to|(?:no|not have an?) (?:way|argument|option|attribute|resource) (?:to|for)|not (?:yet )?(?:exposed|implemented)`)},
 	{Feature, 2, pattern.New(`(?:not|n't|\bno) (?:\w+ ){0,4}(?:yet|today|currently|at the moment)\b|currently (?:no|not|only|does not|doesn't)|should be an? (?:\w+ )?(?:argument|attribute|option|way|resource|data source)|no such (?:argument|attribute|option|resource)`)},

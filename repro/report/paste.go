@@ -80,16 +80,18 @@ func (d *document) readOutput(r *Report) {
 		}
 	}
 	var all []string
+	// Under the notes of a report of drift, an error is from a way round it that failed.
+	isAside := func(in section) bool { return in == inNotes && (len(r.Plan) > 0 || driftWords.In(d.title)) }
 	for _, p := range d.pastes {
 		// What was expected, or what a workaround gives, is not the symptom.
-		if p.section != inExpected && p.section != inWorkaround && !workaround.In(p.lead) {
+		if p.section != inExpected && p.section != inWorkaround && !workaround.In(p.lead) && !isAside(p.section) {
 			add(output.Errors(p.text))
 			r.Plan = append(r.Plan, output.Plan(p.text)...)
 			all = append(all, p.text)
 		}
 	}
 	for _, s := range d.sentences {
-		if s.section.tellsSymptom() && s.section != inTitle && strings.Contains(s.lower, "`") {
+		if s.section.tellsSymptom() && s.section != inTitle && !isAside(s.section) && strings.Contains(s.lower, "`") {
 			add(output.Errors(s.text))
 		}
 	}
@@ -125,7 +127,7 @@ func (d *document) quotedPanic() *output.Panic {
 func (d *document) unmarkedErrors(hasPlan bool) []output.Diagnostic {
 	for _, p := range d.pastes {
 		first, _, _ := strings.Cut(p.clean, "\n\n")
-		if hasPlan || len(first) > maxSentence || strings.Contains(p.text, "[DEBUG]") {
+		if hasPlan || !p.section.isAccount() || len(first) > maxSentence || strings.Contains(p.text, "[DEBUG]") {
 			continue
 		}
 		isPlace := p.section == inOutput || p.section == inActual || introducesError.In(p.lead) || wellKnownError.In(pattern.Lower(first))
@@ -136,7 +138,7 @@ func (d *document) unmarkedErrors(hasPlan bool) []output.Diagnostic {
 	var fromTitle string
 	for _, s := range d.sentences {
 		switch message := s.message(); {
-		case message == "" || !s.section.tellsSymptom():
+		case message == "" || !s.section.tellsSymptom() || s.section == inNotes && (hasPlan || driftWords.In(d.title)):
 		case s.section == inTitle:
 			fromTitle = afterMessage.Replace(message, "")
 		default:
@@ -157,7 +159,7 @@ func (s sentence) message() string {
 		from, to := max(at[2], at[4], at[6]), max(at[3], at[5], at[7])
 		before := lower[max(0, at[0]-40):at[0]]
 		isSentence := strings.Count(lower[from:to], " ") >= 2 && !strings.Contains(lower[from:to], " = ") && !strings.HasPrefix(lower[from:to], "terraform ")
-		isMarked := introducesError.In(before) || s.section == inTitle || s.section == inActual || s.section == inOutput
+		isMarked := introducesError.In(before) || s.section.isAccount() && !quotesDocs.In(before)
 		if isSentence && !strings.HasSuffix(before, "error: ") && (isMarked && errorWords.In(lower[from:to]) || failsWith.In(before)) {
 			return errorPrefix.Replace(text[from:to], "")
 		}
@@ -179,5 +181,6 @@ func (s sentence) message() string {
 
 var (
 	failsWith   = pattern.New(`(?:(?:fails?|failed|failing|errors?(?: out)?) with|the error(?: message)?(?: is)?)[: ]*$`)
+	quotesDocs  = pattern.New(`\bdoc|guide|page|changelog|notes`)
 	errorPrefix = pattern.New(`^(?i:error): *`)
 )

@@ -24,12 +24,14 @@ var (
 	blockStart = pattern.New(`^\s*(?:(resource|data|ephemeral|action) +` + label + ` *` + label + `|(variable|output|module|provider|check) +` + label +
 		`|(terraform|locals|import|moved|removed))\s*\{|^\s*(resource|data) +"([\w-]+)" +"([^"]+)"$`)
 	// A resource whose author left out the word.
-	bareResource  = pattern.New(`^\s*"?([a-z][a-z0-9]*_\w+)"? +"([\w-]+)"\s*\{`)
-	memberStart   = pattern.New(`^\s*(?:([A-Za-z_][\w-]*)\s*=\s*[^\s=>]|(?:dynamic +"([\w-]+)"|([a-z_][\w-]*))\s*\{)`)
-	commentLine   = pattern.New(`^\s*(?:#|//)`)
-	elisionLine   = pattern.New(`^\s*[\[(<]?(?:\.\.\.+|…|snip)[\])>]?$`)
-	proseLine     = pattern.New(`^(?:[A-Za-z][\w',]*(?: +[^\s=]+){2,} *$|[A-Z][\w ]*:$|#{2,6} +[A-Z]|\*\*)`)
-	proseInValue  = pattern.New(`^[^"#/]*= *(?:"[^"]*"|[\w.]+),? +[a-z]+ +[a-z]+\b`)
+	bareResource = pattern.New(`^\s*"?([a-z][a-z0-9]*_\w+)"? +"([\w-]+)"\s*\{`)
+	memberStart  = pattern.New(`^\s*(?:([A-Za-z_][\w-]*)\s*=\s*[^\s=>]|(?:dynamic +"([\w-]+)"|([a-z_][\w-]*))\s*\{)`)
+	commentLine  = pattern.New(`^\s*(?:#|//)`)
+	elisionLine  = pattern.New(`^\s*[\[(<]?(?:\.\.\.+|…|snip)[\])>]?$`)
+	proseLine    = pattern.New(`^(?:[A-Za-z][\w',]*(?: +[^\s=]+){2,} *$|[A-Z][\w ]*:$|#{2,6} +[A-Z]|\*\*)`)
+	proseInValue = pattern.New(`^[^"#/]*= *(?:"[^"]*"|[\w.]+),? +[a-z]+ +[a-z]+\b`)
+	// What the author wrote after the last brace.
+	remark        = pattern.New(`^(\s*\})\s*[^\s#/,)\]}].*`)
 	heredocMarker = pattern.New(`^<<-?"?([\w-]+)"?\s*$`)
 )
 
@@ -143,6 +145,7 @@ func (s *scanner) complete(first string) string {
 		b.read(line)
 		lines = append(lines, line)
 	}
+	lines[len(lines)-1] = remark.Replace(lines[len(lines)-1], "$1")
 	text := strings.TrimRight(strings.Join(lines, "\n"), "\n ")
 	if b.heredoc != "" {
 		text += "\n" + b.heredoc

@@ -20,7 +20,7 @@ const (
 	unsaid  role = iota
 	earlier      // It was applied first.
 	later        // It was applied next.
-	working      // It is a variant without the bug.
+	working      // It is a variant that is set aside, mostly one without the bug.
 	failing      // It is a variant with the bug.
 )
 
@@ -29,10 +29,11 @@ var roles = []struct {
 	cue  *pattern.Pattern
 	role role
 }{
-	{pattern.New(`work-?around|\bfix(?:es|ed)? (?:it|this|the)|to fix\b|goes away|\bi (?:also |even )?tried\b|would (?:like|look|be)|should (?:look|be)|instead:`), working},
+	{pattern.New(`work-?around|\bfix(?:es|ed)? (?:it|this|the)|to fix\b|goes away|\bi (?:also |even )?tried\b|\balso (?:fails|happens|breaks|crashes)|(?:fails|happens) (?:too|as well)|would (?:like|look|be)|should (?:look|be)|instead:`), working},
 	{pattern.New(`(?:^|\n)\W*(?:before|old|v1)\b|\b(?:before|previously|originally|initially|was|had|from)\W*(?:\n|$)|\bstep (?:1|one)\b|` +
 		`\b(?:original|initial|old|previous|first|starting|existing|current) (?:config|code|state|version|apply|setup|resource|definition|run|deploy)|` +
-		`\b(?:is|was|already|currently) (?:deployed|applied|live)|start(?:ed|ing)? (?:with|from|out)|(?:^|\n)\W*first\b|\b(?:apply|deploy|create) this first|used to (?:be|have|look)`), earlier},
+		`\b(?:is|was|already|currently) (?:deployed|applied|live)|start(?:ed|ing)? (?:with|from|out)|(?:^|\n)\W*first\b|\b(?:apply|deploy|create) this first|used to (?:be|have|look)|` +
+		`\b(?:it|this|they|we|i) (?:looked|had|was created|were created)|(?:was|were) (?:first |originally )?created|\b(?:originally|previously|initially)\b|before (?:the|that|my|our) `), earlier},
 	{pattern.New(`(?:^|\n)\W*(?:after|then|to|new|now|next|v2)\b|\b(?:after|afterwards)\W*(?:\n|$)|\bstep (?:2|two)\b|\bthen\b|trying to apply|` +
 		`\b(?:new|updated|changed|modified|second|next) (?:config|code|version|apply|resource|definition|run|deploy)|` +
 		`\b(?:chang|updat|modif|edit|switch|replac|renam|add|remov|delet)(?:e|ed|y|ied|ing|ying)?\b`), later},
@@ -62,7 +63,7 @@ func roleOf(in section, lead string) role {
 const maxSnippets = 40
 
 var (
-	secondApply = pattern.New(`\b(?:first|1st)\b.*\b(?:second|2nd)\b|second (?:config|version|snippet|block)|\b(?:change|update|modify|edit|switch|replace)\b`)
+	secondApply = pattern.New(`\b(?:first|1st)\b.*\b(?:second|2nd)\b|second (?:config|version|snippet|block)|one after|in turn|\b(?:change|update|modify|edit|switch|replace)\b`)
 	removal     = pattern.New(`\b(?:remov|delet|drop)\w* (?:the )?\S*(?: \S+)? ?resource|without the`)
 	valuesFile  = pattern.New(`tfvars`)
 )

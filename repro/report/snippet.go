@@ -22,13 +22,19 @@ type snippet struct {
 var (
 	// A comment that starts another version of the configuration in the same fence.
 	versionComment = pattern.New(`^(?:#|//)+\W*(?:before|after|step \d|old|new|v\d)\W*$`)
-	stateOfPlan    = pattern.New(`\(known after apply\)|\(sensitive value\)|# \(\d+ unchanged|# forces replacement`)
+	stateOfPlan    = pattern.New(`[=>] \(known after apply\)|= \(sensitive value\)|# \(\d+ unchanged|(?:^|\n)\s*~ \w`)
 )
 
 // addSnippet adds blocks as one snippet, or as several where an address comes
 // again. Commented-out code after them is in rest.
 func (d *document) addSnippet(blocks body, rest []string) {
-	blocks = slices.DeleteFunc(blocks, func(b block) bool { return stateOfPlan.In(b.text) })
+	blocks = slices.DeleteFunc(blocks, func(b block) bool {
+		isPlan := stateOfPlan.In(b.text)
+		if isPlan {
+			d.addPaste([]string{b.text})
+		}
+		return isPlan
+	})
 	if len(blocks) == 0 {
 		return
 	}
@@ -65,7 +71,7 @@ func firstLine(text string) string {
 var (
 	changedLine = pattern.New(`^(\s*)[+-]\s*(?:"?[\w-]+"?\s*=|[\w-]+(?: +"[^"]*")* *\{|"[^"]*",?$)`)
 	diffHeader  = pattern.New(`^(?:diff --git|index \w+\.\.|--- |\+\+\+ |\\ No newline)|^@@.*?@@ ?(.*)`)
-	planLine    = pattern.New(`^\s*(?:~|!|-/\+|\+/-) | -> |\(known after apply\)|^\s*# \S+ (?:will|must) be|^ {2,}[+-] (?:resource|data) "|^Plan: \d`)
+	planLine    = pattern.New(`^\s*(?:~|!|-/\+|\+/-) | -> |\(known after apply\)|^\s*# \S+ (?:will|must) be|^ {2,}[+-] (?:resource|data) "|^Plan: \d|# \(\d+ unchanged`)
 )
 
 // splitDiff returns the two sides of lines, if they are a diff and not a plan.

@@ -51,7 +51,7 @@ var (
 	inList    = pattern.New("^[\\s`,/]*(?:and|or|&|to|through|-)?[\\s`]*" + named)
 
 	since = pattern.New(`(?:\bsince|\bas of|\bnew (?:in|with)|\b(?:start|began|begin)\w*(?: \w+){0,2} (?:in|with|from|at|on)|\b(?:introduced|appeared|came|arrived|crept in|regress\w*|broke|stopped working|changed|caused)(?: \w+)? (?:in|by|with|at|as of)|` +
-		`\bfirst (?:\w+ ){1,6}(?:in|on|with|is|was|at)|\bfirst (?:bad|broken|failing|affected)(?: \w+)?:?|bisected (?:\w+ )?to|narrowed (?:\w+ ){1,2}to|\bprobably in|\bgoes back to|>=|≥)\W*` + named)
+		`\bfirst (?:seen|appear|show|occur|happen|fail|broke|bad|affected|release|version|one)\w* (?:\w+ ){0,5}(?:in|on|with|is|was|at)|\bfirst (?:bad|broken|failing|affected)(?: \w+)?:?|bisected (?:\w+ )?to|narrowed (?:\w+ ){1,2}to|\bprobably in|\bgoes back to|>=|≥)\W*` + named)
 	onwards = pattern.New("^`?(?:\\+| ?(?:and|or) (?:\\w+ )?(?:later|newer|up|above|higher|onwards?|after|beyond|greater)\\b| onwards?| forward| (?:has |which |that )?(?:broke|breaks|introduced|regress)| is (?:the first|where))")
 	from    = pattern.New(`\bfrom\W*` + named)
 	fromOn  = pattern.New("^`? (?:on\\b|up to|through)")
@@ -119,14 +119,17 @@ type claim struct {
 // stance goes by the clause that has the release, and then by those beside it.
 func (c claim) stance() stance {
 	left, right := clauses(c.left), clauses(c.right)
-	own := left[len(left)-1] + " 0 " + right[0]
+	own := left[len(left)-1] + " " + right[0]
 	// Without a break, the words between two releases belong to the side that has none.
 	if !c.opens && len(left) == 1 && stanceOf(right[0]) != neutral && !endsInPreposition.In(c.left) {
 		own = right[0]
 	} else if !c.closes && len(right) == 1 && stanceOf(left[len(left)-1]) != neutral {
 		own = left[len(left)-1]
 	}
-	candidates := []string{own, right[0]}
+	if s := stanceOf(own); s != neutral {
+		return s
+	}
+	candidates := []string{right[0]}
 	if len(right) > 1 && (c.closes || len(right) > 2) && !strings.HasPrefix(strings.TrimLeft(right[1], ",; "), "but") {
 		candidates = append(candidates, right[1])
 	}
@@ -134,7 +137,7 @@ func (c claim) stance() stance {
 		candidates = append(candidates, left[len(left)-2])
 	}
 	for _, clause := range candidates {
-		if s := stanceOf(strings.Replace(clause, " 0 ", " ", 1)); s != neutral {
+		if s := stanceOf(clause); s != neutral {
 			return s
 		}
 	}

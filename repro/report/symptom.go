@@ -29,8 +29,8 @@ var (
 		`(?:second|next|subsequent|following|later|further|another|consecutive) (?:` + "`" + `?terraform )?(?:plan|appl|run)|re-?(?:running|planning)|` +
 		`(?:plan|apply)(?:ing)? again|(?:after|following) (?:an? |the )?(?:\w+ )?apply|same (?:diff|change|update)|still (?:shows?|wants?|plans?|proposes?|reports?)|` +
 		`(?:nothing|no one|nobody) (?:\w+ ){0,4}(?:changed|touched|edit)|without (?:any )?(?:changes?|edit)|(?:no|not|n't) (?:\w+ )?(?:changed?s?|edits?|touch\w*) (?:to|in|anything))`)
-	proposes = pattern.New(`\bdiff|\b(?:chang|updat|replac|re-?creat|re-?add|remov|destroy|modif|swap|re-?order|rewrit|shuffl)(?:e|es|ed|s|ing|ies|ied|ement|ped|ten)?\b|\badded\b|` +
-		`\b(?:wants|tries|proposes|plans) to|\bin the plan\b|plan (?:shows|is not empty)|in.place|known after apply`)
+	proposes = pattern.New(`\bdiff|\b(?:chang|updat|replac|re-?creat|re-?add|remov|delet|drop|destroy|modif|swap|re-?order|rewrit|shuffl)(?:e|es|ed|s|ing|ies|ied|ement|ped|ten)?\b|\badded\b|` +
+		`\b(?:wants|tries|proposes|plans|offers) to|marked for|\bin the plan\b|plan (?:shows|is not empty)|in.place|known after apply`)
 	emptyPlan = pattern.New(`\bno (?:further |more |planned )?(?:changes?|diffs?|updates?|drift)\b|(?:empty|clean|no-op|quiet) (?:second )?plan|plan (?:is|should be|to be|comes back) (?:empty|clean)|` +
 		`nothing (?:left )?to (?:change|do)|(?:not|n't) (?:be|show|report|plan|detect) (?:any |a )?(?:changes|diff)|up.to.date|no-op|idempotent`)
 
@@ -67,7 +67,8 @@ func (d *document) symptom(r *Report) Symptom {
 	return Other
 }
 
-var denied = pattern.New(`(?:\bno|\bnot|\bwithout|\bnever|n't)\b(?: (?:any|a|detect|notice|see|show|report)\w*)* (?:drift|diff)\w*|undetected drift|(?:detect|notice|see|show)s? (?:\w+ )?drift\w* (?:at all|when)|drift (?:is |was )?(?:not|never) \w+`)
+// denied matches words that only look like a symptom.
+var denied = pattern.New(`(?:\bno|\bnot|\bwithout|\bnever|n't)\b(?: (?:any|a|detect|notice|see|show|report)\w*)* (?:drift|diff)\w*|undetected drift|\b(?:container|app|application|pod|task|instance|service|function|lambda|node|server|database|job)s? (?:\w+ )?crash\w*|(?:detect|notice|see|show)s? (?:\w+ )?drift\w* (?:at all|when)|drift (?:is |was )?(?:not|never) \w+`)
 
 // affirms reports whether the author's account of what happened has the cue,
 // and not only to deny it.
@@ -91,16 +92,18 @@ const upgrade = `(?:upgrad|bump|updat(?:e|ed|ing) (?:the |our |my )?(?:\w+ )?pro
 
 var (
 	// A change that the author made, or one that is missing and not one too many.
-	notDrift = pattern.New(`time (?:i|we|you) (?:change|add|edit|update|remove|modify)|(?:says|shows|reports) "?no (?:changes|diff)|\b(?:not|n't|never) (?:get |being |actually )?(?:updated|removed|changed|detect)|keeps (?:the|its)|still \w+ing\.\.\.`)
+	notDrift = pattern.New(`time (?:i|we|you) (?:change|add|edit|update|remove|modify)|(?:says|shows|reports) "?no (?:changes|diff)|\b(?:not|n't|never) (?:get |being |actually )?(?:updated|removed|changed|detect)|keeps (?:the|its)|still \w+ing\.\.\.|\btakes\b|\bslow`)
 
 	upgradeWords = pattern.New(upgrade)
 	// Resources that were there before.
-	existingWords = pattern.New(`\b(?:(?:pre-?)?existing|pre-?date|already (?:have|had)|(?:created|made|deployed) (?:before|prior to|earlier)|already[ -](?:deployed|created|exists?|applied|provisioned|in (?:the )?state)|previously (?:created|deployed|applied)|` +
+	existingWords = pattern.New(`(?:^|[^n] |[^a]n )(?:pre-?)?existing|\b(?:pre-?date|already (?:have|had)|(?:created|made|deployed) (?:before|prior to|earlier)|already[ -](?:deployed|created|exists?|applied|provisioned|in (?:the )?state)|previously (?:created|deployed|applied)|` +
 		`old(?:er)? (?:stack|state|workspace|environment|deployment)|(?:were|was) (?:\w+ )?(?:created|deployed|provisioned) (?:in 20|with|by|on|under|using|before|years|months|long)|` +
 		`state (?:file )?(?:written|created|from)|in (?:the|our|my) state)`)
-	onlyOld  = pattern.New(`(?:new|fresh)(?:ly created)? (?:\w+ ){1,2}(?:is|are|works?|applies|apply|plans?) (?:just )?(?:fine|ok|not affected|unaffected)|only (?:\w+ ){0,2}(?:existing|old)|(?:from scratch|empty state|fresh state) (?:\w+ )?(?:works|fine)`)
-	onlyNew  = pattern.New(`only (?:\w+ )?new\b|(?:exist\w*|deployed)(?: \w+)? (?:is|are) (?:not affected|unaffected|fine)|against an empty state`)
-	olderRun = pattern.New(`\b(?:apply|deploy|create|provision)\w*\b.*\b(?:with|using|on|under)\b.*(?:\d\.\d|older|old |previous|earlier)|\b(?:with|using|on|use|pin|install)\b.*\d\.\d.*\b(?:apply|deploy|create)`)
+	onlyOld = pattern.New(`(?:new|fresh)(?:ly created)? (?:\w+ ){1,2}(?:is|are|works?|applies|apply|plans?) (?:just )?(?:fine|ok|not affected|unaffected)|only (?:\w+ ){0,2}(?:existing|old)|(?:from scratch|empty state|fresh state) (?:\w+ )?(?:works|fine)`)
+	onlyNew = pattern.New(`only (?:\w+ )?new\b|(?:exist\w*|deployed)(?: \w+)? (?:is|are) (?:not affected|unaffected|fine)|against an empty state|` +
+		`\b(?:also|even|too)\b.* (?:new|fresh|empty|clean) (?:\w+ )?(?:state|workspace|stack|environment|account|project)|(?:also|even) .*from scratch`)
+	byOlderRelease = pattern.New(`(?:earlier|older|previous|old) (?:provider|release|version)(?: \w+)? (?:created|made|wrote)|(?:created|made|written|deployed|applied) (?:by|with|under|on|using) (?:an? |the )?(?:earlier|older|previous|old) (?:provider|release|version)`)
+	olderRun       = pattern.New(`\b(?:apply|deploy|create|provision)\w*\b.*\b(?:with|using|on|under)\b.*(?:\d\.\d|older|old |previous|earlier)|\b(?:with|using|on|use|pin|install)\b.*\d\.\d.*\b(?:apply|deploy|create)`)
 	// Only the upgrade of a state gives these.
 	stateUpgrade = pattern.New(`[Uu]pgrade [Rr]esource [Ss]tate|UpgradeResourceState|previously saved state|from prior state|Previously Saved State`)
 
@@ -118,7 +121,7 @@ func (d *document) readCircumstances(r *Report, mentions []mention) {
 		return slices.ContainsFunc(r.Errors, func(e output.Diagnostic) bool { return p.In(e.Summary) || p.In(e.Detail) })
 	}
 	newRelease := d.says(upgradeWords) || r.ClaimedGood != ""
-	r.AfterUpgrade = hasError(stateUpgrade) || d.stepsUpgrade() || d.says(applyWords, inSteps) && risesInSteps(mentions, r.Named) || newRelease && (d.says(existingWords) || d.says(onlyOld)) && !d.says(onlyNew)
+	r.AfterUpgrade = hasError(stateUpgrade) || d.says(byOlderRelease) || d.stepsUpgrade() || d.says(applyWords, inSteps) && risesInSteps(mentions, r.Named) || newRelease && (d.says(existingWords) || d.says(onlyOld)) && !d.says(onlyNew)
 	r.OnDestroy = d.affirms(destroyWords) || hasError(deleteError) && r.Before == "" && len(r.Changes) == 0
 	r.Intermittent = d.says(intermittentWords)
 }

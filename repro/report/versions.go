@@ -41,10 +41,14 @@ func (d *document) readVersions(r *Report, all []mention) {
 	if lastGood == nil && limit != nil && (first != nil || d.says(regressionWords)) && !slices.ContainsFunc(own, func(m mention) bool { return m.stance == bad && m.compare(limit.release) < 0 }) {
 		lastGood = newestBelow(own, limit, func(m mention) bool { return m.stance == neutral && m.origin == fromProse && m.section != inReferences })
 	}
+	// An older pin is what the author holds the provider back to.
+	if lastGood == nil && limit != nil && limit.origin == fromProse {
+		lastGood = newestBelow(own, limit, func(m mention) bool { return m.stance == neutral && m.origin == fromPin })
+	}
 	r.ReportedVersion, r.ClaimedFirstBad, r.ClaimedGood = failed.version(), first.version(), lastGood.version()
 }
 
-var regressionWords = pattern.New(`regress|upgrad|updating the provider|bump|used to|any ?more|no longer|stopped|started|previous|coming from|\bbroke`)
+var regressionWords = pattern.New(`regress|upgrad|updat(?:ed|ing) (?:the provider|to)|since then|bump|used to|any ?more|no longer|stopped|started|previous|coming from|\bbroke`)
 
 // newestBelow returns the newest of the mentions that fit and lie below limit, if there is one.
 func newestBelow(own []mention, limit *mention, fits func(mention) bool) *mention {
