@@ -114,9 +114,9 @@ func (e explorer) try(ctx context.Context, config complete.Config, version strin
 		switch {
 		case err != nil || repair(p):
 			return p, true, err
-		case p.outcome == bisect.Bad, p.at.stage == validate && p.shown.Failed:
+		case p.outcome == bisect.Bad, p.outcome == bisect.Absent && !c.isSequence(), p.at.stage == validate && p.shown.Failed:
 			return p, false, nil
-		case result.outcome == bisect.Unknown && c.last != validate:
+		case result.outcome == bisect.Unknown && c.last == "":
 			result = p
 		}
 	}
@@ -142,6 +142,10 @@ func (e explorer) recipes(config complete.Config, version string, cli repro.CLI)
 	var described, others []recipe
 	if e.mayFailValidation() {
 		described = append(described, recipe{Config: fresh, cli: cli, last: validate})
+	}
+	// What fails to plan from nothing needs no earlier state, which saves each probe an apply.
+	if e.symptom.Kind != report.Drift && (config.Before != nil || e.Report.AfterUpgrade || e.Report.OnDestroy) {
+		described = append(described, recipe{Config: fresh, cli: cli, last: plan})
 	}
 	for _, from := range e.upgradeSources(version) {
 		if upgrade := (recipe{Config: config, cli: cli, from: from}); e.Report.AfterUpgrade {

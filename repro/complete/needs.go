@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -179,7 +180,7 @@ func (s *survey) block(b *hclsyntax.Block, path []string, at use, in scope) {
 		u := at.as(anything)
 		u.argument, u.line, u.early = "for_each", forEach.SrcRange.Start.Line, true
 		key, value := s.iterate(forEach.Expr, kind, u, in)
-		in = in.with(iterator, &need{fields: map[string]*need{"key": key, "value": value}})
+		in = in.with(iterator, &need{fields: map[string]*need{"key": cmp.Or(key, newNeed("", "")), "value": cmp.Or(value, newNeed("", ""))}})
 	}
 	for _, attribute := range attributesOf(b.Body) {
 		u := at
@@ -209,9 +210,33 @@ func (s *survey) block(b *hclsyntax.Block, path []string, at use, in scope) {
 
 // iterate returns the needs behind the keys and values of a collection.
 func (s *survey) iterate(collection hclsyntax.Expression, kind cty.Type, u use, in scope) (key, value *need) {
-	if call, ok := collection.(*hclsyntax.FunctionCallExpr); ok && call.Name == "toset" && len(call.Args) == 1 {
-		_, value := s.iterate(call.Args[0], anyList, u, in)
-		return value, value
+	switch e := collection.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		if e.Name == "toset" && len(e.Args) == 1 {
+			_, value := s.iterate(e.Args[0], anyList, u, in)
+			return value, value
+		}
+		if slices.Contains([]string{"try", "coalesce", "tomap", "merge"}, e.Name) && len(e.Args) > 0 {
+			for _, other := range e.Args[1:] {
+				s.walk(other, u.shaped(kind), in)
+			}
+			return s.iterate(e.Args[0], kind, u, in)
+		}
+	case *hclsyntax.ConditionalExpr:
+		taken, other := s.branch(e, u, in)
+		s.walk(other, u.shaped(kind), in)
+		return s.iterate(taken, kind, u, in)
+	case *hclsyntax.ForExpr:
+		if key, value := s.loop(e, u, in); in.doc.source(e.ValExpr.Range()) == e.ValVar {
+			return key, value
+		}
+		return nil, nil
+	case *hclsyntax.TupleConsExpr:
+		if len(e.Exprs) == 1 {
+			if n := s.locate(e.Exprs[0], u, in); n != nil {
+				return nil, n
+			}
+		}
 	}
 	if n := s.locate(collection, u, in); n != nil {
 		n.uses = append(n.uses, u)
@@ -221,7 +246,7 @@ func (s *survey) iterate(collection hclsyntax.Expression, kind cty.Type, u use, 
 		return n.keys, value
 	}
 	s.walk(collection, u.shaped(kind), in)
-	return newNeed("", ""), newNeed("", "")
+	return nil, nil
 }
 
 // locate returns the need that an expression is, if it is one.

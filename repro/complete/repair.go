@@ -75,7 +75,7 @@ func (d *Draft) Repair(errors []output.Diagnostic, before bool, isSymptom func(o
 }
 
 func (d *Draft) state() string {
-	return fmt.Sprint(d.values.chosen, d.abandoned, d.prepare, len(d.others), len(d.twinned))
+	return fmt.Sprint(d.values.chosen, d.values.kinds, d.abandoned, d.prepare, len(d.others), len(d.twinned))
 }
 
 // repairAlike fills in a document what was filled in the same blocks of another.

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
@@ -24,11 +26,18 @@ var revaluations = []struct {
 	{pattern.New(`JSON`), always(`"{}"`)},
 	{pattern.New(`RFC ?3339`), always(`"2100-01-01T00:00:00Z"`)},
 	{pattern.New(`(?i)valid uuid`), always(`"00000000-0000-4000-8000-000000000001"`)},
-	{pattern.New(`a? ?number (?:is )?required|must be a whole number`), always("1")},
-	{pattern.New(`a? ?bool (?:is )?required`), always("true")},
-	{pattern.New(`(?:list|set) of \w+ required`), always(`["example"]`)},
-	{pattern.New(`map of \w+ required`), always(`{ example = "example" }`)},
-	{pattern.New(`string required`), always(`"example"`)},
+}
+
+// reshapings give the kind of value that an error asks for.
+var reshapings = []struct {
+	match *pattern.Pattern
+	kind  cty.Type
+}{
+	{pattern.New(`(?:list|set) of [\w ]+ required`), anyList},
+	{pattern.New(`map of [\w ]+ required`), anyMap},
+	{pattern.New(`number (?:is )?required|must be a whole number`), cty.Number},
+	{pattern.New(`bool (?:is )?required`), cty.Bool},
+	{pattern.New(`string required`), cty.String},
 }
 
 func always(source string) func(*values, []string) string {
@@ -58,6 +67,12 @@ func (d *Draft) replaceValue(f fault, isSymptom bool) bool {
 	}
 	if v.chosen[key] != "" && v.chosen[key] != culprit.source {
 		return true // by another error of this round
+	}
+	for _, r := range reshapings {
+		if r.match.In(f.text) {
+			v.kinds[strings.TrimSuffix(key, "[]")] = r.kind
+			return true
+		}
 	}
 	for _, r := range revaluations {
 		if m := r.match.Find(f.text); m != nil && r.value(v, m) != culprit.source {
@@ -89,8 +104,8 @@ func (v *values) culprit(f fault) (value *made, certain bool) {
 			}
 			atLine := u.file == f.File && u.line == f.Line
 			named := slices.ContainsFunc(strings.FieldsFunc(f.text, isNotNameRune), func(word string) bool { return squash(word) == squash(u.argument) })
-			quoted := strings.Contains(f.text, strings.Trim(m.source, `"`))
-			if (atLine || named) && (quoted || value == nil) {
+			quoted := len(m.source) > 3 && strings.Contains(f.text, strings.Trim(m.source, `"`))
+			if (atLine || named || strings.HasPrefix(m.source, `"`) && strings.Contains(f.text, m.source)) && (quoted || value == nil) {
 				value, certain = &v.last[i], quoted && named || atLine && !u.piece
 			}
 		}

@@ -2,6 +2,7 @@ package complete
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -81,10 +82,24 @@ func (c *schemaCache) block(typeName string, path []string) *tfjson.SchemaBlock 
 }
 
 func (c *schemaCache) typeOf(typeName string, path []string, argument string) cty.Type {
-	if block := c.block(typeName, path); block != nil && block.Attributes[argument] != nil {
-		return leastType(block.Attributes[argument])
+	// Some attributes, which hold lists of objects, may be written as blocks.
+	path = append(slices.Clone(path), argument)
+	for i, name := range path {
+		if block := c.block(typeName, path[:i]); block != nil && block.Attributes[name] != nil {
+			return fieldType(leastType(block.Attributes[name]), path[i+1:])
+		}
 	}
 	return anything
+}
+
+func fieldType(kind cty.Type, path []string) cty.Type {
+	for _, name := range path {
+		if kind = elementOf(kind); !kind.IsObjectType() || !kind.HasAttribute(name) {
+			return anything
+		}
+		kind = kind.AttributeType(name)
+	}
+	return kind
 }
 
 // leastType leaves out the nested attributes that need no value.

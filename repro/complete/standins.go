@@ -35,7 +35,7 @@ type standIn struct {
 }
 
 func object(match, object, text string) standIn {
-	return standIn{pattern.New(match + `s?$`), object, text}
+	return standIn{pattern.New(`(?:` + match + `)s?$`), object, text}
 }
 func text(match, text string) standIn { return object(match, "", text) }
 

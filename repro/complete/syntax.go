@@ -29,7 +29,7 @@ const elided = `"..."`
 
 var (
 	elidedLine   = pattern.New(`(?m)^[ \t]*(?:[\[(<{]? ?(?:\.{2,}|…) ?[\])>}]?,?|(?:\.{3}|…)[^=\n{}]*|[\[(<](?i:snip|omitted|redacted|removed|other|more|rest|etc)[^=\n]*[\])>])[ \t]*$`)
-	bareResource = pattern.New(`(?m)^[ \t]*("?(?:aws|awscc|google|azurerm)_\w+"?[ \t]+"?[\w-]+"?[ \t]*\{)`)
+	bareResource = pattern.New(`(?m)^[ \t]*"?((?:aws|awscc|google|azurerm)_\w+)"?[ \t]+"?([\w-]+)"?[ \t]*\{`)
 )
 
 // A mending rewrites a line that the parser refuses.
@@ -69,7 +69,7 @@ func (d *Draft) mend(name, text string) (*document, error) {
 	}
 	if bareResource.In(doc.text) {
 		d.record(name, "added the word `resource`")
-		doc, diags = parse(name, bareResource.Replace(doc.text, "resource $1"))
+		doc, diags = parse(name, bareResource.Replace(doc.text, `resource "$1" "$2" {`))
 	}
 	first := diags
 	for budget := maxMending; diags.HasErrors(); budget -= max(len(doc.text), maxMending/200) {

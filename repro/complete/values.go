@@ -20,6 +20,8 @@ import (
 type values struct {
 	// given holds what the report sets, and chosen what a repair did, by a need's key.
 	given, chosen map[string]string
+	// kinds holds the types that repairs have asked for, by a need's key.
+	kinds map[string]cty.Type
 	// shown holds the values that the report's errors and plan show, by argument.
 	shown map[string]string
 	// changes are the needs that differ between the two applies of an update.
@@ -57,7 +59,7 @@ var (
 func newValues(r report.Report) values {
 	v := values{
 		given: map[string]string{}, chosen: map[string]string{}, shown: map[string]string{}, changes: map[string]report.Change{},
-		serial: map[string]int{}, tries: map[string]int{}, prose: r.Prose,
+		kinds: map[string]cty.Type{}, serial: map[string]int{}, tries: map[string]int{}, prose: r.Prose,
 	}
 	for _, change := range r.Plan {
 		v.learnFromPlan(change.Nodes)
@@ -136,7 +138,9 @@ type maker struct {
 // count where it has none of its own.
 func (m *maker) value(n *need, kind cty.Type, inherited []use, nth int) string {
 	uses := slices.Concat(n.uses, inherited)
-	if kind == anything || kind == cty.NilType {
+	if asked, ok := m.kinds[n.key]; ok {
+		kind = asked
+	} else if kind == anything || kind == cty.NilType {
 		kind = n.kind
 	}
 	source, fromReport := m.fixed(n, uses, kind, nth)

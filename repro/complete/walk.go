@@ -38,10 +38,9 @@ func (s *survey) walk(expr hclsyntax.Expression, u use, in scope) {
 	case *hclsyntax.ObjectConsKeyExpr:
 		s.walk(e.Wrapped, u, in)
 	case *hclsyntax.ConditionalExpr:
-		// The branch that makes something is the one that the report is about.
-		s.condition(e.Condition, !isNothing(in.doc.source(e.TrueResult.Range())), u, in)
-		s.walk(e.TrueResult, u, in)
-		s.walk(e.FalseResult, u, in)
+		taken, other := s.branch(e, u, in)
+		s.walk(taken, u, in)
+		s.walk(other, u, in)
 	case *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
 		s.condition(expr, true, u, in)
 	case *hclsyntax.FunctionCallExpr:
@@ -65,8 +64,13 @@ func elementOf(kind cty.Type) cty.Type {
 	return anything
 }
 
-func isNothing(source string) bool {
-	return slices.Contains([]string{"0", "null", "[]", "{}", `""`, "toset([])", "false"}, source)
+// branch asks for the branch that makes something, since that is what the report is about.
+func (s *survey) branch(e *hclsyntax.ConditionalExpr, u use, in scope) (taken, other hclsyntax.Expression) {
+	makesNothing := slices.Contains([]string{"0", "null", "[]", "{}", `""`, "toset([])", "false"}, in.doc.source(e.TrueResult.Range()))
+	if s.condition(e.Condition, !makesNothing, u, in); makesNothing {
+		return e.FalseResult, e.TrueResult
+	}
+	return e.TrueResult, e.FalseResult
 }
 
 func (s *survey) template(e *hclsyntax.TemplateExpr, u use, in scope) {
@@ -84,12 +88,12 @@ func (s *survey) template(e *hclsyntax.TemplateExpr, u use, in scope) {
 
 var arnParts = []string{1: "partition", 2: "service", 3: "region", 4: "account_id"}
 
-func (s *survey) loop(e *hclsyntax.ForExpr, u use, in scope) {
+func (s *survey) loop(e *hclsyntax.ForExpr, u use, in scope) (key, value *need) {
 	kind := anyList
 	if e.KeyVar != "" && !slices.Contains([]string{"i", "idx", "index"}, e.KeyVar) {
 		kind = anyMap
 	}
-	key, value := s.iterate(e.CollExpr, kind, u.as(anything), in)
+	key, value = s.iterate(e.CollExpr, kind, u.as(anything), in)
 	in = in.with(e.KeyVar, key).with(e.ValVar, value)
 	s.walk(e.ValExpr, u.shaped(anything), in)
 	if e.KeyExpr != nil {
@@ -98,6 +102,7 @@ func (s *survey) loop(e *hclsyntax.ForExpr, u use, in scope) {
 	if e.CondExpr != nil {
 		s.condition(e.CondExpr, true, u, in)
 	}
+	return key, value
 }
 
 // condition asks for the values that make an expression come out as wanted.

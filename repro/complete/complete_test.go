@@ -1,0 +1,233 @@
+//go:build linux
+
+package complete_test
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/tfbisect/tfbisect/repro"
+	"github.com/tfbisect/tfbisect/repro/complete"
+	"github.com/tfbisect/tfbisect/repro/release/releasetest"
+	"github.com/tfbisect/tfbisect/repro/report"
+	"github.com/tfbisect/tfbisect/repro/sandbox"
+	"github.com/tfbisect/tfbisect/repro/symptom"
+)
+
+var (
+	update  = flag.Bool("update", false, "rewrite the answers in testdata")
+	release = flag.String("release", "4.1.0", "the release of the AWS provider to complete against")
+)
+
+const aws = "hashicorp/aws"
+
+func TestMain(m *testing.M) {
+	repro.ServeIfInside()
+	m.Run()
+}
+
+func noSchemas(repro.Files) *tfjson.ProviderSchemas { return nil }
+
+// settle repairs a draft with the real Terraform, provider and emulator until a command passes.
+func settle(t *testing.T, runner *repro.Runner, r report.Report, command repro.Command) complete.Config {
+	t.Helper()
+	run := func(steps ...repro.Step) repro.Result {
+		for i := range steps {
+			steps[i].Version = *release
+		}
+		result, err := runner.Run(t.Context(), repro.Job{CLI: repro.PinnedCLI, Provider: aws, Steps: steps})
+		if err != nil || result.Stopped != "" {
+			t.Fatal(err, result.Stopped)
+		}
+		return result
+	}
+	draft, err := complete.New(r, nil, aws)
+	if err != nil {
+		t.Fatal(err)
+	}
+	isSymptom := symptom.Of(r).Is
+	for range 20 {
+		config := draft.Render(func(files repro.Files) *tfjson.ProviderSchemas {
+			return run(repro.Step{Command: repro.Schema, Files: files}).Last().Schemas
+		})
+		steps := []repro.Step{{Command: repro.Validate, Files: config.Files}, {Command: command, Files: config.Files}}
+		if len(config.Prepare) > 0 {
+			steps = slices.Insert(steps, 1, repro.Step{Command: repro.Apply, Files: config.Files, Targets: config.Prepare})
+		}
+		last := run(steps...).Last()
+		if last.Failed && draft.Repair(last.Errors, false, isSymptom) {
+			continue
+		}
+		if last.Failed && (len(last.Errors) != 1 || !isSymptom(last.Errors[0])) {
+			t.Fatalf("not repaired:\n%s\n%s", last.Output, txtar.Format(answer(config)))
+		}
+		return config
+	}
+	t.Fatal("the repairs do not end")
+	return complete.Config{}
+}
+
+func answer(config complete.Config) *txtar.Archive {
+	var archive txtar.Archive
+	for _, side := range []struct {
+		prefix string
+		files  repro.Files
+	}{{"before/", config.Before}, {"", config.Files}} {
+		for _, name := range slices.Sorted(maps.Keys(side.files)) {
+			if text := side.files[name]; side.prefix == "" || text != config.Files[name] {
+				archive.Files = append(archive.Files, txtar.File{Name: side.prefix + name, Data: []byte(strings.TrimSpace(text) + "\n")})
+			}
+		}
+	}
+	var edits strings.Builder
+	for _, edit := range config.Edits {
+		fmt.Fprintf(&edits, "%s: %s\n", edit.Subject, edit.Change)
+	}
+	archive.Files = append(archive.Files, txtar.File{Name: "edits", Data: []byte(edits.String())})
+	return &archive
+}
+
+// A file of testdata starts with the command that must pass, or else fail with
+// nothing but the symptom. Its first section is a report, and the rest the answer.
+func TestReports(t *testing.T) {
+	runner := repro.NewMachine(releasetest.Store(t), sandbox.Limits{}).Open(t.Context())
+	t.Cleanup(runner.Close)
+	files, _ := filepath.Glob("testdata/*.txtar")
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			t.Parallel()
+			want, err := txtar.ParseFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			r, err := report.Parse(want.Files[0].Data)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := answer(settle(t, runner, r, repro.Command(strings.TrimSpace(string(want.Comment)))))
+			got.Comment, got.Files = want.Comment, append(want.Files[:1:1], got.Files...)
+			if *update {
+				if err := os.WriteFile(file, txtar.Format(got), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			} else if diff := cmp.Diff(string(txtar.Format(want)), string(txtar.Format(got))); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func render(t *testing.T, config string) complete.Config {
+	t.Helper()
+	draft, err := complete.New(report.Report{Config: config}, nil, aws)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return draft.Render(noSchemas)
+}
+
+func TestPrunedKeepsWhatTheResourceNeeds(t *testing.T) {
+	config := render(t, `
+		provider "aws" { region = var.region }
+		locals {
+		  name  = aws_sns_topic.needed.name
+		  other = aws_sqs_queue.dependent.name
+		}
+		resource "aws_sns_topic" "needed" {}
+		resource "aws_iam_user" "failing" { name = local.name }
+		resource "aws_sqs_queue" "dependent" { name = aws_iam_user.failing.name }
+		output "a" { value = local.other }
+	`)
+	pruned, smaller := complete.Pruned(config, `aws_iam_user.failing["a"]`)
+	text := pruned.Files["main.tf"] + pruned.Files["values.tf"]
+	for word, want := range map[string]bool{`"needed"`: true, `"failing"`: true, `variable "region"`: true, "dependent": false, "output": false} {
+		if strings.Contains(text, word) != want || !smaller {
+			t.Errorf("want %s kept=%v in\n%s", word, want, text)
+		}
+	}
+	if _, smaller := complete.Pruned(config, "module.m.aws_iam_user.failing"); smaller {
+		t.Error("pruned for a resource of a module")
+	}
+}
+
+func TestFolderKeepsItsModulesAndValues(t *testing.T) {
+	draft, err := complete.New(report.Report{}, repro.Files{
+		"main.tf":          "variable \"name\" {}\nmodule \"m\" {\n  source = \"./m\"\n  name = var.name\n}\n",
+		"m/main.tf":        "variable \"name\" {}\nresource \"null_resource\" \"a\" {\n  provisioner \"local-exec\" { command = \"id\" }\n}\n",
+		"terraform.tfvars": `name = "mine"`,
+	}, aws)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := draft.Render(noSchemas).Files
+	if len(files) != 3 || !strings.Contains(files["main.tf"], `module "m"`) || strings.Contains(files["m/main.tf"], "provisioner") {
+		t.Errorf("got %q", files)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for config, want := range map[string]string{
+		"a = " + strings.Repeat("[", 60_000):   "nests deeper",
+		"a = " + strings.Repeat("!", 60_000):   "nests deeper",
+		strings.Repeat("# comment\n", 100_000): "over the limit",
+		"resource \"a_b\" \"c\" {\n a = = \n}": "line 2",
+	} {
+		_, err := complete.New(report.Report{Config: config}, nil, aws)
+		if problem := new(complete.SyntaxError); !errors.As(err, &problem) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.30q: got %v, want %q", config, err, want)
+		}
+	}
+}
+
+func FuzzRenderedConfigurationParses(f *testing.F) {
+	files, _ := filepath.Glob("testdata/*.txtar")
+	for _, file := range files {
+		archive, _ := txtar.ParseFile(file)
+		r, _ := report.Parse(archive.Files[0].Data)
+		f.Add(r.Config)
+	}
+	f.Fuzz(func(t *testing.T, config string) {
+		r := report.Report{Config: config, Affected: []string{"aws_vpc"}, Changes: []report.Change{{Name: "name"}}}
+		draft, err := complete.New(r, nil, aws)
+		if err != nil {
+			return
+		}
+		rendered := draft.Render(noSchemas)
+		pruned, _ := complete.Pruned(rendered, "aws_vpc.reported")
+		for _, files := range []repro.Files{rendered.Files, rendered.Before, pruned.Files} {
+			for name, text := range files {
+				if _, diags := hclsyntax.ParseConfig([]byte(text), name, hcl.InitialPos); strings.HasSuffix(name, ".tf") && diags.HasErrors() {
+					t.Fatalf("%v in\n%s", diags, text)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkRender(b *testing.B) {
+	for _, resources := range []int{10, 100, 1000} {
+		var config strings.Builder
+		for i := range resources {
+			fmt.Fprintf(&config, "resource \"aws_sqs_queue\" \"q%d\" {\n  name = \"${var.prefix}-%[1]d\"\n  kms_master_key_id = module.keys.k%[1]d\n}\n", i)
+		}
+		b.Run(fmt.Sprint(resources), func(b *testing.B) {
+			for b.Loop() {
+				draft, _ := complete.New(report.Report{Config: config.String()}, nil, aws)
+				draft.Render(noSchemas)
+			}
+		})
+	}
+}

@@ -1,0 +1,190 @@
+//go:build linux
+
+package repro_test
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tfbisect/tfbisect/repro"
+	"github.com/tfbisect/tfbisect/repro/release/releasetest"
+	"github.com/tfbisect/tfbisect/repro/sandbox"
+)
+
+func TestMain(m *testing.M) {
+	repro.ServeIfInside()
+	m.Run()
+}
+
+const aws = "3.20.0"
+
+func open(t *testing.T, limits sandbox.Limits) *repro.Runner {
+	t.Helper()
+	runner := repro.NewMachine(releasetest.Store(t), limits).Open(t.Context())
+	t.Cleanup(runner.Close)
+	return runner
+}
+
+func job(config string, commands ...repro.Command) repro.Job {
+	j := repro.Job{CLI: repro.PinnedCLI}
+	if strings.Contains(config, `"aws`) {
+		j.Provider = "hashicorp/aws"
+	}
+	for _, command := range commands {
+		j.Steps = append(j.Steps, repro.Step{Command: command, Files: repro.Files{"main.tf": config}, Version: aws})
+	}
+	return j
+}
+
+func run(t *testing.T, runner *repro.Runner, j repro.Job) repro.Result {
+	t.Helper()
+	result, err := runner.Run(t.Context(), j)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestConfigurationCannotReachTheHost(t *testing.T) {
+	t.Setenv("TF_VAR_planted", "the-secret")
+	planted := filepath.Join(t.TempDir(), "planted")
+	if err := os.WriteFile(planted, []byte("the-secret"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	runner := open(t, sandbox.Limits{})
+
+	printed := run(t, runner, job(fmt.Sprintf(`
+		variable "planted" { default = "no variable" }
+		output "variable" { value = var.planted }
+		output "file" { value = try(file(%q), "no file") }
+		output "environment" { value = strcontains(file("/proc/1/environ"), "planted") ? "leak" : "no environment" }
+	`, planted), repro.Plan)).Last().Output
+	for _, want := range []string{"no variable", "no file", "no environment"} {
+		if !strings.Contains(printed, want) {
+			t.Errorf("want %q in %s", want, printed)
+		}
+	}
+
+	printed = run(t, runner, job(fmt.Sprintf(`
+		data "terraform_remote_state" "host" {
+		  backend = "http"
+		  config  = { address = "http://%s", retry_max = 0 }
+		}
+	`, listener.Addr()), repro.Plan)).Last().Output
+	if !strings.Contains(printed, "refused") {
+		t.Errorf("got %s", printed)
+	}
+}
+
+func TestConfigurationIsStoppedAtEachLimit(t *testing.T) {
+	const text = `join("", [for i in range(1000) : join("", [for j in range(%d) : sha512("${i}.${j}")])])`
+	aliases := ""
+	for i := range 6 {
+		aliases += fmt.Sprintf("provider \"time\" { alias = \"a%d\" }\nresource \"time_sleep\" \"a%[1]d\" {\nprovider = time.a%[1]d\ncreate_duration = \"1h\"\n}\n", i)
+	}
+	for _, c := range []struct {
+		limits       sandbox.Limits
+		config, want string
+	}{
+		{sandbox.Limits{Time: time.Second}, `resource "time_sleep" "a" { create_duration = "1h" }`, "time limit"},
+		{sandbox.Limits{Memory: 300 << 20}, `output "a" { value = length(setproduct(range(1000), range(1000), range(20))) }`, "memory limit"},
+		{sandbox.Limits{Processes: 5}, aliases, "process limit"},
+		{sandbox.Limits{Output: 64 << 10}, `output "a" { value = ` + fmt.Sprintf(text, 2) + ` }`, "output limit"},
+		{sandbox.Limits{Disk: 256 << 10}, `resource "terraform_data" "a" { input = ` + fmt.Sprintf(text, 4) + " }\n" +
+			"resource \"time_sleep\" \"a\" {\ncreate_duration = \"1h\"\n}\n" +
+			"resource \"archive_file\" \"a\" {\ntype = \"zip\"\noutput_path = \"a.zip\"\nsource_content_filename = \"a\"\nsource_content = terraform_data.a.output\n}", "disk limit"},
+	} {
+		if result := run(t, open(t, c.limits), job(c.config, repro.Apply)); !strings.Contains(result.Stopped, c.want) {
+			t.Errorf("got %q after %.300s, want the %s", result.Stopped, result.Last().Output, c.want)
+		}
+	}
+}
+
+func TestQuickAndPlainAgreeAndStateIsFresh(t *testing.T) {
+	runner := open(t, sandbox.Limits{})
+	// Creating the user twice in one emulator would fail.
+	j := job(`
+		provider "aws" {
+		  alias  = "west"
+		  region = "us-west-2"
+		}
+		resource "aws_iam_user" "a" { name = "a" }
+		data "aws_region" "east" {}
+		data "aws_region" "west" { provider = aws.west }
+		resource "aws_cloudwatch_event_rule" "a" {
+		  name_prefix         = "terraform-${data.aws_region.east.name}-${data.aws_region.west.name}"
+		  schedule_expression = "rate(1 day)"
+		}
+	`, repro.Validate, repro.Apply, repro.Plan)
+	for _, j.Plain = range []bool{false, true} {
+		result := run(t, runner, j)
+		last := result.Last()
+		if len(result.Steps) != 3 || len(last.Changes) != 1 || !strings.Contains(last.Output, "us-east-1-us-west-2") {
+			t.Errorf("plain=%v: %d steps, %s, %s", j.Plain, len(result.Steps), result.Stopped, last.Output)
+		}
+		if !slices.Contains(result.Traffic.Calls, "iam:CreateUser") {
+			t.Errorf("plain=%v: calls are %q", j.Plain, result.Traffic.Calls)
+		}
+	}
+}
+
+func TestPanicIsSeenBothWays(t *testing.T) {
+	runner := open(t, sandbox.Limits{})
+	j := job(`
+		resource "aws_s3_bucket_inventory" "a" {
+		  bucket                   = "a"
+		  name                     = "a"
+		  included_object_versions = "All"
+		  filter {}
+		  schedule { frequency = "Daily" }
+		  destination {
+		    bucket {
+		      format     = "CSV"
+		      bucket_arn = "arn:aws:s3:::a"
+		    }
+		  }
+		}
+	`, repro.Apply)
+	for _, j.Plain = range []bool{false, true} {
+		if last := run(t, runner, j).Last(); last.Panic == nil || len(last.Panic.Frames) == 0 {
+			t.Errorf("plain=%v: no panic in %s", j.Plain, last.Output)
+		}
+	}
+}
+
+func TestGapIsNamed(t *testing.T) {
+	result := run(t, open(t, sandbox.Limits{}), job(`resource "aws_gamelift_alias" "a" {
+		name = "a"
+		routing_strategy { type = "TERMINAL" }
+	}`, repro.Apply))
+	if !slices.Equal(result.Traffic.Gaps, []string{"gamelift:CreateAlias"}) || result.Stopped == "" && !result.Last().Failed {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestProviderOutsideTheListIsRefused(t *testing.T) {
+	if result := run(t, open(t, sandbox.Limits{}), job(`data "external" "a" {}`, repro.Plan)); !strings.Contains(result.Stopped, "`external`") {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestChecks(t *testing.T) {
+	machine := repro.NewMachine(releasetest.Store(t), sandbox.Limits{})
+	if err := machine.CheckSandbox(t.Context()); err != nil {
+		t.Error(err)
+	}
+	if err := machine.CheckEmulator(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
