@@ -44,7 +44,7 @@ type Options struct {
 	PublicURL string
 	// Schedule is when sweeps start, or nil for never.
 	Schedule cron.Schedule
-	// Runs is how many reports one process triages at once.
+	// Runs is how many reports one process triages at once. With none it runs no sweeps either, and needs no sandbox.
 	Runs int
 	// KeepLogs is how long the output of probes is kept.
 	KeepLogs time.Duration

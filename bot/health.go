@@ -50,6 +50,9 @@ type sandboxCheck struct {
 
 func (a *App) checkSandbox(ctx context.Context) error {
 	const fresh = 30 * time.Second
+	if a.options.Runs == 0 {
+		return nil
+	}
 	a.sandbox.mu.Lock()
 	defer a.sandbox.mu.Unlock()
 	if a.store.Now().Sub(a.sandbox.at) > fresh {

@@ -93,11 +93,9 @@ func (recurring) InsertOpts() river.InsertOpts {
 
 // Work does jobs until ctx ends. It then hands the running ones back, to be resumed by any process.
 func (a *App) Work(ctx context.Context) error {
-	config := river.Config{
-		Workers: river.NewWorkers(),
-		Queues: map[string]river.QueueConfig{
-			queueQuick: {MaxWorkers: 4}, queueRuns: {MaxWorkers: a.options.Runs}, queueSweeps: {MaxWorkers: 1},
-		},
+	config := river.Config{Workers: river.NewWorkers(), Queues: map[string]river.QueueConfig{queueQuick: {MaxWorkers: 4}}}
+	if a.options.Runs > 0 {
+		config.Queues[queueRuns], config.Queues[queueSweeps] = river.QueueConfig{MaxWorkers: a.options.Runs}, river.QueueConfig{MaxWorkers: 1}
 	}
 	addWorker(a, config.Workers, a.workEvent)
 	addWorker(a, config.Workers, a.workRun)

@@ -50,8 +50,8 @@ func (p pages) pageOf(ctx context.Context, run store.Run) (web.Run, error) {
 	return web.Run{RunPageData: page, Public: !repo.Private}, err
 }
 
-func (p pages) issueURL(repo string, number int) string {
-	return p.github.Host().Web().JoinPath(repo, "issues", fmt.Sprint(number)).String()
+func (a *App) issueURL(repo string, number int) string {
+	return a.github.Host().Web().JoinPath(repo, "issues", fmt.Sprint(number)).String()
 }
 
 func (p pages) Overview(ctx context.Context) (o templates.OperatorPageData, err error) {

@@ -33,6 +33,7 @@ func (a *App) triageRequest(ctx context.Context, repo store.Repo, run store.Run)
 		return triage.Request{}, err
 	}
 	request, err := requestOf(run.Title, run.Body, run.Provider, repo.Name, remote)
+	request.Origin = a.issueURL(repo.Name, run.Number)
 	request.Good, request.Bad, request.Terraform = run.Good, run.Bad, run.Terraform
 	request.Symptom, request.ErrorText = run.Symptom, run.ErrorText
 	if err != nil || run.Reply == "" {

@@ -113,6 +113,9 @@ func (s *sweep) recheck(ctx context.Context, run store.Run) (_ store.Run, err er
 		if fresh.Findings, err = s.triager.Recheck(limited, request, fresh.Findings); err != nil {
 			return err
 		}
+		if found := &fresh.Findings; found.Newest == f.Newest { // It could not be run. That too is found out only once.
+			found.Newest, found.NewestOutcome = s.newest[provider], templates.Untestable
+		}
 		if fresh.Due |= store.DueUpdate; answer.FixedIn(fresh.Findings) != "" {
 			fresh.Due |= store.DueFixNotice
 		}

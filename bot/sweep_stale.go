@@ -3,10 +3,12 @@ package bot
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tfbisect/tfbisect/bot/stale"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/thread"
+	"github.com/tfbisect/tfbisect/templates"
 )
 
 const (
@@ -32,14 +34,14 @@ func (s *sweep) applyPolicy(ctx context.Context, issue thread.Issue, c store.Cas
 	if preview {
 		rules.Days = previewDays
 	}
-	if !stale.NeedsHistory(issue, bugOf(c.Standing), rules, s.store.Now()) {
+	if !stale.NeedsHistory(issue, s.bug(issue, c), rules, s.store.Now()) {
 		return nil
 	}
 	decide := func(t thread.Thread, c store.Case) []thread.Action {
 		if !c.Edited.IsZero() {
 			t = t.With(thread.Event{Kind: thread.Edited, At: c.Edited})
 		}
-		return stale.Decide(t, bugOf(c.Standing), rules, s.store.Now())
+		return stale.Decide(t, s.bug(t.Issue, c), rules, s.store.Now())
 	}
 	t, err := s.remembered(ctx, issue)
 	if err != nil {
@@ -50,13 +52,33 @@ func (s *sweep) applyPolicy(ctx context.Context, issue thread.Issue, c store.Cas
 		s.noteAll(issue.Number, store.Would, due)
 		return nil
 	}
-	return s.write(ctx, issue.Number, due[0].String(), func(ctx context.Context, t thread.Thread, c store.Case) ([]thread.Action, error) {
+	err = s.write(ctx, issue.Number, due[0].String(), func(ctx context.Context, t thread.Thread, c store.Case) ([]thread.Action, error) {
 		if err := s.findMaintainers(ctx, t); err != nil || c.Latest.State.Active() && !t.Closed {
 			return nil, err
 		}
 		actions := decide(t, c)
 		return actions, s.perform(ctx, t, actions...)
 	})
+	if err != nil || issue.Closed {
+		return err
+	}
+	// The write has changed the issue. Remembering that now keeps tomorrow a quiet night.
+	if issue, err = s.remote.Issue(ctx, issue.Number); err == nil && !issue.Closed {
+		_, err = s.remember(ctx, issue)
+	}
+	return err
+}
+
+// bug goes by the labels when no run is stored, so that a lost database, or a
+// sweep that was started on the wrong one, closes no bug that reproduces.
+func (s *sweep) bug(issue thread.Issue, c store.Case) stale.Bug {
+	if c.Standing.State == store.Done {
+		return bugOf(c.Standing)
+	}
+	has := func(label templates.Label) bool {
+		return slices.ContainsFunc(s.settings.Labels([]templates.Label{label}), func(l thread.Label) bool { return issue.Has(l.Name) })
+	}
+	return stale.Bug{Reproduces: has(templates.LabelReproduced) && !has(templates.LabelFixedInRelease)}
 }
 
 // remembered returns an issue's thread, and asks GitHub only if the issue has changed since it last did.
@@ -68,7 +90,12 @@ func (s *sweep) remembered(ctx context.Context, issue thread.Issue) (t thread.Th
 	if s.remote.LowOnRequests() {
 		return t, unreached{"read the history", lowOnRequests}
 	}
-	if t, err = s.remote.ThreadOf(ctx, issue); err != nil {
+	return s.remember(ctx, issue)
+}
+
+func (s *sweep) remember(ctx context.Context, issue thread.Issue) (thread.Thread, error) {
+	t, err := s.remote.ThreadOf(ctx, issue)
+	if err != nil {
 		return t, err
 	}
 	if err := s.findMaintainers(ctx, t); err != nil || s.DryRun {

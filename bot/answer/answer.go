@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/tfbisect/tfbisect/bot/settings"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/thread"
@@ -103,12 +105,16 @@ func FixedIn(f templates.Findings) string {
 	switch {
 	case !Reproduced(f) || f.NewestOutcome == templates.Bad:
 		return ""
-	case f.FixedIn != "":
+	case f.FixedIn != "" && !slices.ContainsFunc(f.Probes, func(p templates.Probe) bool { return isBadAfter(p, string(f.FixedIn)) }):
 		return string(f.FixedIn)
 	case f.NewestOutcome == templates.Good:
 		return f.Newest
 	}
 	return ""
+}
+
+func isBadAfter(p templates.Probe, release string) bool {
+	return p.Outcome == templates.Bad && semver.Compare("v"+p.Version, "v"+release) > 0
 }
 
 // Reproduced reports whether runs showed the symptom.

@@ -50,6 +50,9 @@ func ParseHost(root string) (Host, error) {
 	return Host{api}, nil
 }
 
+// API is the root of the host's API.
+func (h Host) API() string { return strings.TrimSuffix(h.api.String(), "/") }
+
 // Web is the address of the host's pages.
 func (h Host) Web() *url.URL {
 	web := &url.URL{Scheme: h.api.Scheme, Host: h.api.Host}

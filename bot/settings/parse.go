@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/tfbisect/tfbisect/repro/pattern"
 	"github.com/tfbisect/tfbisect/templates"
@@ -18,10 +17,7 @@ import (
 // maxSize also keeps a configured comment under GitHub's limit.
 const maxSize = 32 << 10
 
-var (
-	syntaxError  = pattern.New(`^yaml: (?:line (\d+): )?((?s).*)`)
-	providerName = pattern.New(`^[a-z0-9][a-z0-9-]*/[a-z0-9][a-z0-9-]*$`)
-)
+var providerName = pattern.New(`^[a-z0-9][a-z0-9-]*/[a-z0-9][a-z0-9-]*$`)
 
 // Parse reads a settings file. The error is a Mistake. Nothing is guessed:
 // a misspelt dry_run that was skipped would write what it was meant to hold back.
@@ -51,14 +47,10 @@ func Parse(file []byte) (Settings, error) {
 }
 
 func syntaxMistake(err error) Mistake {
-	line, problem := 1, err.Error() // The library leaves out the number of the first line.
-	if m := syntaxError.Find(problem); m != nil {
-		problem = m[2]
-		if n, err := strconv.Atoi(m[1]); err == nil {
-			line = n
-		}
+	if fault, ok := errors.AsType[*yaml.LoadError](err); ok {
+		return Mistake{max(1, fault.Mark.Line), "this is not YAML: " + fault.Message + "."}
 	}
-	return Mistake{line, "this is not YAML: " + problem + "."}
+	return Mistake{1, "this is not YAML."}
 }
 
 // reader is the table of all settings.

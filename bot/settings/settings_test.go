@@ -88,6 +88,8 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"resource_labels:\n  aws_[: x":             "line 2: `aws_[` is not a pattern",
 		"mode: automatic\nstale:\n\tdays: 3":       "line 3: this is not YAML",
 		"mode: automatic\n---\ndry_run: true":      "line 2: a second document",
+		"mode: automatic\n\nlabels: {a: b]":        "line 3: this is not YAML",
+		"stale:\n  days: 3\n close_after: 1":       "line 3: this is not YAML",
 		"- dry_run":                                "line 1: the file must be lines",
 		strings.Repeat("# padding\n", maxSize/8+1): "larger than 32 KB",
 	} {

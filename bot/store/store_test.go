@@ -17,7 +17,7 @@ import (
 	"github.com/tfbisect/tfbisect/templates"
 )
 
-func TestMain(m *testing.M) { storetest.Main(m) }
+func TestMain(m *testing.M) { storetest.M{M: m}.Run() }
 
 func must[T any](v T, err error) T {
 	check(err)

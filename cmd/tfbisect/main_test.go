@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/tfbisect/tfbisect/bot/store/storetest"
 	"github.com/tfbisect/tfbisect/repro"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/release/releasetest"
@@ -20,7 +21,7 @@ import (
 // TestMain puts this binary on PATH as tfbisect.
 func TestMain(m *testing.M) {
 	repro.ServeIfInside()
-	testscript.Main(m, map[string]func(){"tfbisect": main})
+	testscript.Main(storetest.M{M: m}, map[string]func(){"tfbisect": main})
 }
 
 // TestScripts runs testdata/script. The scripts have conda-forge as their

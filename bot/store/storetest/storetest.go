@@ -40,7 +40,7 @@ func SQLite(tb testing.TB) string {
 	return filepath.Join(tb.TempDir(), "tfbisect.db")
 }
 
-// Postgres returns the URL of a new database. The package's TestMain must call Main.
+// Postgres returns the URL of a new database. The package's TestMain must use M.
 func Postgres(tb testing.TB) string {
 	tb.Helper()
 	if err := started(); err != nil {
@@ -53,10 +53,13 @@ func Postgres(tb testing.TB) string {
 	return server.url(name)
 }
 
-// Main runs the tests, and then stops PostgreSQL if they started it.
-func Main(m *testing.M) {
+// M is a package's tests.
+type M struct{ *testing.M }
+
+// Run runs them, and then stops PostgreSQL if they started it.
+func (m M) Run() int {
 	defer server.stop()
-	m.Run()
+	return m.M.Run()
 }
 
 // A cluster listens only on a socket in its own private folder.

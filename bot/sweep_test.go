@@ -1,0 +1,275 @@
+package bot_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tfbisect/tfbisect/bot"
+	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
+	"github.com/tfbisect/tfbisect/bot/store"
+	"github.com/tfbisect/tfbisect/bot/store/storetest"
+)
+
+const policy = "stale: {days: 720, close_after: 30, lock_after: 90}\n"
+
+func (w *world) sweepWith(o bot.SweepOptions) string {
+	w.Helper()
+	var steps []string
+	o.Step = func(_ string, s store.Step) {
+		steps = append(steps, fmt.Sprintf("#%d %s %s", s.Number, s.Outcome, s.Action))
+	}
+	if _, err := w.app.Sweep(w.Context(), o); err != nil {
+		w.Error(err)
+	}
+	return strings.Join(steps, ", ")
+}
+
+// sweep returns the steps of a sweep, after checking that a second one writes nothing.
+func (w *world) sweep() string {
+	w.Helper()
+	steps := w.sweepWith(bot.SweepOptions{})
+	writes := len(w.github.Writes())
+	w.sweepWith(bot.SweepOptions{})
+	w.equal("writes of a second sweep", w.github.Writes()[writes:], []string{})
+	return steps
+}
+
+func (w *world) sweepAfter(days time.Duration, want string) {
+	w.Helper()
+	w.github.Skip(days * day)
+	w.equal("steps", w.sweep(), want)
+}
+
+func TestIssueThroughTheYears(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		const marked, closed = `#1 did comment, #1 did add label "stale"`, "#1 did close as not planned"
+		w.configure(policy)
+		issue := w.repo.Import("reporter", "A wish", "")
+		w.repo.OpenPull("reporter", "A change", "")
+		w.sweepAfter(719, "")
+		issue.Comment("workflow[bot]", "Still there?")
+		issue.Do("maintainer", "mentioned")
+		w.sweepAfter(1, marked)
+
+		w.send(issue.Comment("passer-by", "Me too."))
+		w.equal("labels after a comment", issue.View().Labels, []string{})
+		w.sweepAfter(700, "")
+		w.send(issue.Edit(""))
+		w.sweepAfter(700, "")
+		w.sweepAfter(20, marked)
+		w.sweepAfter(29, "")
+		w.sweepAfter(1, closed)
+		w.equal("reason", issue.View().StateReason, "not_planned")
+
+		w.send(issue.Comment("reporter", "I still want it."))
+		w.equal("closed after the reporter's comment", issue.View().Closed, false)
+		w.sweepAfter(720, marked)
+		w.sweepAfter(30, closed)
+		w.sweepAfter(89, "")
+		w.sweepAfter(1, "#1 did lock")
+		w.sweepAfter(1000, "")
+	})
+}
+
+func TestReporterWhoWaitsIsSpared(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		w.configure(policy)
+		for _, asker := range []string{"triager", "passer-by"} {
+			issue := w.repo.Import("reporter", "A wish", "")
+			issue.Comment(asker, "Which version?")
+			issue.Comment("reporter", "The newest.")
+		}
+		w.sweepAfter(720, `#2 did comment, #2 did add label "stale"`)
+	})
+}
+
+func TestLostDatabaseClosesNoReproducedBug(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		w.configure(policy)
+		w.report("old bug")
+		check(w.store.ForgetInstallation(w.Context(), w.repo.Installation))
+		w.sweepAfter(720, "")
+	})
+}
+
+func TestRecheck(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		w.configure(policy)
+		issue := w.report("regression")
+		w.sweepAfter(800, "")
+		w.triager.newest.Store("4.0.1")
+		w.sweepAfter(1, "#1 did re-check, #1 did edit the comment")
+		w.expect(issue, regressionLabels, "4.0.1")
+
+		w.triager.newest.Store("4.2.0")
+		w.triager.fixedIn.Store("4.1.0")
+		const fixed = `#1 did re-check, #1 did edit the comment, #1 did comment, #1 did add label "fixed-in-release", #1 did comment, #1 did add label "stale"`
+		writes := len(w.github.Writes())
+		w.equal("a dry run", w.sweepWith(bot.SweepOptions{DryRun: true}), strings.ReplaceAll(fixed, "did", "would"))
+		w.equal("writes of a dry run", len(w.github.Writes()), writes)
+		w.sweepAfter(1, fixed)
+		w.expect(issue, "fixed-in-release regression reproduced stale", "fixed in 4.1.0", "no longer reproduces from 4.1.0", "will be closed in 30 days")
+
+		w.triager.newest.Store("4.3.0")
+		w.sweepAfter(30, "#1 did close as completed")
+		w.equal("re-checks, with the dry one", w.triager.rechecks.Load(), 3)
+	})
+}
+
+func TestDeletedCommentIsNotPostedAgain(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		issue := w.report("old bug")
+		issue.DeleteComment(0)
+		w.triager.newest.Store("4.1.0")
+		w.sweepAfter(1, "#1 did re-check")
+	})
+}
+
+func TestWithoutSettingsASweepOnlyReports(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		w.repo.Import("reporter", title, bugReport("regression"))
+		others := w.repo.Import("reporter", "A wish", "")
+		others.Do("workflow[bot]", "labeled", "stale")
+		w.sweepAfter(2000, `#1 would comment, #1 would add label "stale", #2 would comment`)
+		w.holds(w.get(w.url+"/operator", operatorToken), "no activity by a person for 2000 days")
+		w.send(others.Comment("reporter", "Still here."))
+		w.configure(policy + "dry_run: true")
+		w.sweepAfter(1, `#1 would comment, #1 would add label "stale", #2 would remove label "stale"`)
+		w.configure("stale: {days: soon}")
+		if _, err := w.app.Sweep(w.Context(), bot.SweepOptions{}); err == nil || !strings.Contains(err.Error(), "line 1") {
+			w.Errorf("a broken file gives %v", err)
+		}
+		w.equal("writes", w.github.Writes(), []string{})
+	})
+}
+
+func TestBacklog(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		w.configure(policy + "backlog: 2")
+		worth, plain := w.repo.Import("reporter", title, bugReport("regression")), w.repo.Import("reporter", title, bugReport("old bug"))
+		w.repo.Import("reporter", title, bugReport("passes"))
+		w.github.Skip(800 * day)
+		const first = `#1 did triage, #1 did comment, #1 did add label "reproduced", #1 did add label "regression", ` +
+			`#2 did triage, #2 did add label "reproduced", #3 not reached triage`
+		w.equal("a dry run", w.sweepWith(bot.SweepOptions{DryRun: true}), strings.ReplaceAll(first, "did", "would"))
+		w.equal("rows after a dry run", w.count("repos")+w.count("spending"), 0)
+		w.sweepAfter(0, first)
+		w.expect(worth, regressionLabels, regression)
+		w.expect(plain, "reproduced")
+		w.sweepAfter(1, `#3 did triage, #3 did comment, #3 did add label "stale"`)
+	})
+}
+
+func TestSweepCapsItsWritesAndCarriesOn(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		w.configure(policy)
+		for range 3 {
+			w.repo.Import("reporter", "A wish", "")
+		}
+		w.sweepAfter(720, `#1 did comment, #1 did add label "stale", #2 not reached comment, #3 not reached comment`)
+		w.sweepAfter(1, `#2 did comment, #2 did add label "stale", #3 not reached comment`)
+	}, func(o *bot.Options) { o.Quotas.SweepWrites = 3 })
+}
+
+func TestSweepReadsAgainBeforeItWrites(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		w.configure(policy)
+		issue := w.repo.Import("reporter", "A wish", "")
+		w.once(http.MethodGet, "/issues/1", func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
+			issue.Comment("reporter", "Just in time.")
+			next.ServeHTTP(rw, r)
+		})
+		w.sweepAfter(720, "")
+	})
+}
+
+func TestSweepGoesOnAfterOneIssueFails(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		w.configure(policy)
+		w.repo.Import("reporter", "A wish", "")
+		second := w.repo.Import("reporter", "A wish", "")
+		w.once(http.MethodGet, "/1/events", func(rw http.ResponseWriter, _ *http.Request, _ http.Handler) { rw.WriteHeader(http.StatusBadGateway) })
+		w.github.Skip(720 * day)
+		if _, err := w.app.Sweep(w.Context(), bot.SweepOptions{}); err == nil {
+			w.Error("the failure is not reported")
+		}
+		w.expect(second, "stale", "will be closed")
+		w.equal("the next sweep", w.sweep(), `#1 did comment, #1 did add label "stale"`)
+	})
+}
+
+func TestSweepSparesRequests(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, storetest.SQLite(t))
+	w.configure("stale: {lock_after: 90}")
+	for i := range 1350 {
+		if issue := w.repo.Import("reporter", "A wish", ""); i >= 1200 {
+			issue.Do("maintainer", "closed")
+			issue.Do("maintainer", "locked")
+		}
+	}
+	w.github.Skip(400 * day)
+	sweep := func() (counts map[store.Outcome]int, requests int) {
+		before := len(w.github.Requests())
+		return must(w.app.Sweep(w.Context(), bot.SweepOptions{}))[0].Counts, len(w.github.Requests()) - before
+	}
+	w.github.SetRemaining(1500)
+	if counts, _ := sweep(); counts[store.NotReached] < 700 || counts[store.Would] < 900 {
+		t.Errorf("with 500 requests to spare: %v", counts)
+	}
+	w.github.SetRemaining(5000)
+	sweep()
+	counts, requests := sweep()
+	w.equal("steps", counts, map[store.Outcome]int{store.Would: 2400})
+	w.equal("requests of a quiet night: installations, repositories, settings, 12 pages of open and 1 of closed issues", requests, 16)
+}
+
+func TestScheduleFiresOnceAndCatchesUp(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		gone := w.github.AddRepo("friend/terraform-provider-aws")
+		w.send(gone.Open("reporter", title, bugReport("old bug")).Opened)
+		check(w.store.SetCheckpoint(w.Context(), "missed deliveries", w.github.Now().Add(10*day)))
+		gone.Uninstall()
+		for _, step := range []struct {
+			down   time.Duration
+			sweeps int
+		}{{0, 0}, {10 * day, 1}, {0, 1}} {
+			w.stop()
+			w.github.Skip(step.down)
+			w.work()
+			w.settle()
+			w.equal("sweeps", w.count("river_job WHERE kind = 'sweep' AND state = 'completed'"), step.sweeps)
+		}
+		w.equal("runs of a repository whose uninstallation was never delivered", w.count("runs"), 0)
+	}, func(o *bot.Options) {
+		// The hour is far from now, so that it does not come during the test.
+		o.Schedule = must(bot.ParseSchedule(fmt.Sprintf("0 %d * * *", time.Now().UTC().Add(12*time.Hour).Hour())))
+		o.Allow = []string{hubtest.Owner, "friend"}
+	})
+}
+
+func TestScheduleFiresOnTime(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		w.until("a sweep", func() bool { return len(must(w.store.LastSweeps(w.Context()))) == 1 })
+	}, func(o *bot.Options) { o.Schedule = must(bot.ParseSchedule("@every 1s")) })
+}
+
+func TestParseSchedule(t *testing.T) {
+	noon := time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
+	for line, want := range map[string]string{bot.Nightly: "Jan 2 03:17", "@weekly": "Jan 6 00:00", "CRON_TZ=Asia/Tokyo 0 3 * * *": "Jan 1 18:00"} {
+		if got := must(bot.ParseSchedule(line)).Next(noon).UTC().Format("Jan 2 15:04"); got != want {
+			t.Errorf("%s: got %s; want %s", line, got, want)
+		}
+	}
+	if must(bot.ParseSchedule("off")) != nil {
+		t.Error("off is a schedule")
+	}
+	for _, line := range []string{"", "nightly", "CRON_TZ=UTC", "CRON_TZ=Nowhere 0 3 * * *", "0 0 30 2 *"} {
+		if _, err := bot.ParseSchedule(line); err == nil {
+			t.Errorf("%q is taken", line)
+		}
+	}
+}

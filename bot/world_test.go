@@ -1,0 +1,408 @@
+package bot_test
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/tfbisect/tfbisect/bot"
+	"github.com/tfbisect/tfbisect/bot/hub"
+	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
+	"github.com/tfbisect/tfbisect/bot/settings"
+	"github.com/tfbisect/tfbisect/bot/store"
+	"github.com/tfbisect/tfbisect/bot/store/storetest"
+	"github.com/tfbisect/tfbisect/bot/triage"
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+func TestMain(m *testing.M) {
+	if role := os.Getenv(childVariable); role != "" {
+		child(role, os.Args[1], os.Args[2])
+		return
+	}
+	hubtest.Audit = auditor()
+	check(flag.Set("test.parallel", "6")) // These tests mostly wait. The command line still overrules it.
+	storetest.M{M: m}.Run()
+}
+
+const (
+	title         = "aws_vpc refuses a valid name"
+	operatorToken = "token-of-the-operator"
+	day           = 24 * time.Hour
+)
+
+// config is HCL whose words tell the fake triager what to find.
+func config(words string) string {
+	return "```hcl\nresource \"aws_vpc\" \"main\" {\n  name = \"" + words + "\"\n}\n```\n"
+}
+
+func bugReport(words string) string {
+	return "With Terraform 1.5.7 and AWS provider 3.72.0:\n\n" + config(words) + "\n```\nError: expected name to be short\n```\n"
+}
+
+// fakeTriager finds what a configuration's words say. With "slow" it waits for the gate.
+type fakeTriager struct {
+	gate                    chan struct{}
+	newest, fixedIn         atomic.Value
+	sandboxBroken           atomic.Bool
+	running, rechecks, runs atomic.Int32
+
+	mu       sync.Mutex
+	requests []triage.Request
+}
+
+func newFakeTriager() *fakeTriager {
+	f := &fakeTriager{gate: make(chan struct{})}
+	f.newest.Store("4.0.0")
+	f.fixedIn.Store("")
+	return f
+}
+
+func wordsOf(r triage.Request) string {
+	if r.Files != nil {
+		return r.Files["main.tf"]
+	}
+	return r.Report.Config
+}
+
+func (f *fakeTriager) Run(ctx context.Context, r triage.Request) (templates.Findings, error) {
+	f.mu.Lock()
+	f.requests = append(f.requests, r)
+	f.mu.Unlock()
+	f.runs.Add(1)
+	says := func(word string) bool { return strings.Contains(wordsOf(r), word) }
+	probe := templates.Probe{Version: "3.72.0", Outcome: templates.Bad, Output: "what the probe printed", Gaps: []string{"ec2:Unknown"}}
+	if r.Progress != nil {
+		r.Progress(triage.Event{Status: "searching backwards"})
+		r.Progress(triage.Event{Probe: &probe, Left: 7})
+	}
+	if says("slow") {
+		f.running.Add(1)
+		defer f.running.Add(-1)
+		select {
+		case <-f.gate:
+		case <-ctx.Done():
+			return templates.Findings{}, ctx.Err()
+		}
+	}
+	found := templates.Findings{Facts: templates.Facts{Title: r.Report.Title, Provider: "hashicorp/aws"}, Probes: []templates.Probe{probe}}
+	switch {
+	case r.Bad == "9.9.9":
+		return found, triage.UsageError("hashicorp/aws has no release 9.9.9")
+	case says("failing"), f.sandboxBroken.Load():
+		return found, errors.New("the disk at /secret/path is full")
+	case wordsOf(r) == "":
+		found.Verdict, found.Missing, found.Labels = templates.NeedsInfo, []string{"the configuration"}, []templates.Label{templates.LabelNeedsRepro}
+	case says("inconclusive"):
+		found.Verdict = templates.Inconclusive
+	case says("passes"):
+		found.Verdict = templates.NotReproduced
+	default:
+		found.Verdict, found.Labels = templates.NotARegression, []templates.Label{templates.LabelReproduced}
+		found.Failure = &templates.Failure{Address: "module.m.aws_vpc.main", Message: "too long", Fingerprint: wordsOf(r), AsReported: !says("unrelated")}
+		found.Repro = &templates.Repro{Files: templates.Files{"main.tf": wordsOf(r)}}
+		found.Newest, found.NewestOutcome = f.newest.Load().(string), templates.Bad
+		if says("regression") {
+			found.Verdict, found.LastGood, found.FirstBad = templates.Regression, "3.71.0", "3.72.0"
+			found.Labels = append(found.Labels, templates.LabelRegression)
+		}
+	}
+	return found, nil
+}
+
+func (*fakeTriager) Minimize(_ context.Context, _ triage.Request, found templates.Findings) (templates.Findings, error) {
+	found.Repro.Minimal = templates.Files{"main.tf": "the_minimal_configuration {}"}
+	return found, nil
+}
+
+func (f *fakeTriager) Recheck(_ context.Context, _ triage.Request, found templates.Findings) (templates.Findings, error) {
+	f.rechecks.Add(1)
+	found.Newest = f.newest.Load().(string)
+	if fix := f.fixedIn.Load().(string); fix != "" {
+		found.NewestOutcome, found.FixedIn = templates.Good, templates.Nullable(fix)
+		found.Labels = append(found.Labels, templates.LabelFixedInRelease)
+	}
+	found.Probes = append(found.Probes, templates.Probe{Version: found.Newest, Outcome: found.NewestOutcome})
+	return found, nil
+}
+
+func (f *fakeTriager) Newest(context.Context, string) (string, error) {
+	return f.newest.Load().(string), nil
+}
+
+func (f *fakeTriager) CheckSandbox(context.Context) error {
+	if f.sandboxBroken.Load() {
+		return errors.New("user namespaces are off")
+	}
+	return nil
+}
+
+func (f *fakeTriager) request(i int) triage.Request {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.requests[i]
+}
+
+// A world is a GitHub with one repository, and an App that serves it.
+type world struct {
+	*testing.T
+	github   *hubtest.Server
+	repo     *hubtest.Repo
+	triager  *fakeTriager
+	options  bot.Options
+	database string
+	store    *store.Store
+	sql      *sql.DB
+	app      *bot.App
+	url      string
+	log      lockedText
+	// stop ends the workers, and waits for them.
+	stop func()
+}
+
+type lockedText struct {
+	sync.Mutex
+	text strings.Builder
+}
+
+func (l *lockedText) Write(p []byte) (int, error) {
+	l.Lock()
+	defer l.Unlock()
+	return l.text.Write(p)
+}
+
+func (l *lockedText) String() string {
+	l.Lock()
+	defer l.Unlock()
+	return l.text.String()
+}
+
+// inEachWorld runs a test on SQLite with one process, and on PostgreSQL with two workers.
+func inEachWorld(t *testing.T, test func(*world), adjust ...func(*bot.Options)) {
+	storetest.Each(t, func(t *testing.T, database string) {
+		w := newWorld(t, database, adjust...)
+		w.work()
+		w.settle()
+		test(w)
+	})
+}
+
+// newWorld starts a server that takes webhooks and does no jobs.
+func newWorld(t *testing.T, database string, adjust ...func(*bot.Options)) *world {
+	w := &world{T: t, github: hubtest.New(t), triager: newFakeTriager(), options: bot.DefaultOptions, database: database}
+	w.repo = w.github.AddRepo(hubtest.Owner + "/terraform-provider-aws")
+	server := httptest.NewUnstartedServer(nil)
+	w.url = "http://" + server.Listener.Addr().String()
+	w.options.PublicURL = w.url
+	for _, f := range adjust {
+		f(&w.options)
+	}
+	w.app, w.store = w.newApp()
+	server.Config.Handler = must(w.app.Handler(hubtest.Secret, operatorToken))
+	server.Start()
+	w.github.SetWebhook(w.url + "/webhook")
+	if store.IsPostgres(database) {
+		w.sql = must(sql.Open("pgx", database))
+	} else {
+		w.sql = must(sql.Open("sqlite", database+"?_pragma=busy_timeout(10000)"))
+	}
+	t.Cleanup(func() {
+		server.Close()
+		w.sql.Close()
+		for _, credential := range []string{hubtest.Secret, hubtest.TokenPrefix, "PRIVATE KEY", operatorToken} {
+			w.lacks(w.log.String(), credential)
+		}
+		if t.Failed() {
+			t.Log(w.log.String())
+		}
+	})
+	return w
+}
+
+func (w *world) newApp() (*bot.App, *store.Store) {
+	s := storetest.Open(w, store.Options{Database: w.database, Lease: 3 * time.Second, Now: w.github.Now, Log: slog.New(slog.NewTextHandler(&w.log, nil))})
+	return bot.New(s, connect(w.github.API, hubtest.Credentials()), w.triager, w.options), s
+}
+
+func connect(api string, c hub.Credentials) *hub.App {
+	return must(hub.NewApp(must(hub.ParseHost(api)), c))
+}
+
+func (w *world) work() {
+	workers := []*bot.App{w.app}
+	if store.IsPostgres(w.database) {
+		first, _ := w.newApp()
+		second, _ := w.newApp()
+		workers = []*bot.App{first, second}
+	}
+	ctx, cancel := context.WithCancel(w.Context())
+	var group sync.WaitGroup
+	before := w.count("river_job")
+	for _, worker := range workers {
+		group.Go(func() {
+			if err := worker.Work(ctx); err != nil {
+				w.Error(err)
+			}
+		})
+	}
+	w.stop = func() { cancel(); group.Wait() }
+	w.Cleanup(w.stop)
+	w.until("the workers start", func() bool { return w.count("river_job") >= before+3*len(workers) })
+}
+
+func (w *world) until(what string, holds func() bool) {
+	w.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(15 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			w.Fatal("timed out until " + what)
+		}
+	}
+}
+
+func (w *world) count(rows string) (n int) {
+	check(w.sql.QueryRowContext(w.Context(), "SELECT COUNT(*) FROM "+rows).Scan(&n))
+	return n
+}
+
+// settle waits for all jobs but those that wait for long, or for the gate.
+func (w *world) settle() {
+	w.Helper()
+	w.until("the jobs are done", func() bool { return w.count("river_job WHERE state IN ('available', 'running')") == 0 })
+}
+
+// hurry runs the jobs that wait.
+func (w *world) hurry() {
+	w.Helper()
+	must(w.sql.ExecContext(w.Context(), "UPDATE river_job SET state = 'available', scheduled_at = created_at WHERE state IN ('scheduled', 'retryable', 'available')"))
+	w.settle()
+}
+
+func (w *world) post(deliveries ...*hubtest.Delivery) {
+	w.Helper()
+	for _, d := range deliveries {
+		if status := d.Send(); status != http.StatusAccepted {
+			w.Fatalf("the webhook was answered with %d", status)
+		}
+	}
+}
+
+func (w *world) send(deliveries ...*hubtest.Delivery) {
+	w.Helper()
+	w.post(deliveries...)
+	w.settle()
+}
+
+// sendBeside delivers while a slow run is at work.
+func (w *world) sendBeside(deliveries ...*hubtest.Delivery) {
+	w.Helper()
+	w.post(deliveries...)
+	w.until("the events are dealt with", func() bool {
+		return w.count("river_job WHERE queue = 'quick' AND state IN ('available', 'running')") == 0
+	})
+}
+
+func (w *world) report(words string) *hubtest.Issue {
+	w.Helper()
+	issue := w.repo.Open("reporter", title, bugReport(words))
+	w.send(issue.Opened)
+	return issue
+}
+
+// midRun returns an issue whose run has begun and waits for the gate.
+func (w *world) midRun() *hubtest.Issue {
+	w.Helper()
+	issue, before := w.repo.Open("reporter", title, bugReport("slow regression")), w.triager.running.Load()
+	w.post(issue.Opened)
+	w.until("the run begins", func() bool { return w.triager.running.Load() > before })
+	return issue
+}
+
+func (w *world) finishRuns() {
+	w.Helper()
+	close(w.triager.gate)
+	w.settle()
+}
+
+func (w *world) configure(text string) { w.repo.SetFile("", settings.Path, text) }
+
+// expect checks an issue's labels, and that the App's comments hold one of the texts each.
+func (w *world) expect(issue *hubtest.Issue, labels string, comments ...string) {
+	w.Helper()
+	view := issue.View()
+	if got := strings.Join(view.Labels, " "); got != labels {
+		w.Errorf("#%d has the labels %q; want %q", issue.Number, got, labels)
+	}
+	if !slices.EqualFunc(view.Said(), comments, strings.Contains) {
+		w.Errorf("#%d has the comments %q; want ones with %q", issue.Number, view.Said(), comments)
+	}
+}
+
+func (w *world) equal(what string, got, want any) {
+	w.Helper()
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		w.Errorf("%s: got %v; want %v", what, got, want)
+	}
+}
+
+func (w *world) holds(text string, parts ...string) {
+	w.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			w.Errorf("%q is not in %.3000s", part, text)
+		}
+	}
+}
+
+func (w *world) lacks(text, part string) {
+	w.Helper()
+	if strings.Contains(text, part) {
+		w.Errorf("%q is in %.3000s", part, text)
+	}
+}
+
+// get returns the status and the body of a page.
+func (w *world) get(url, token string) string {
+	request := must(http.NewRequestWithContext(w.Context(), http.MethodGet, url, nil))
+	request.Header.Set("Authorization", "Bearer "+token)
+	response, err := http.DefaultClient.Do(request)
+	check(err)
+	defer response.Body.Close()
+	return response.Status + "\n" + string(must(io.ReadAll(response.Body)))
+}
+
+// once lets f deal with the first request of a kind.
+func (w *world) once(method, pathEnd string, f hubtest.Interceptor) *atomic.Bool {
+	var used atomic.Bool
+	w.github.Intercept(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method == method && strings.HasSuffix(r.URL.Path, pathEnd) && used.CompareAndSwap(false, true) {
+			f(rw, r, next)
+		} else {
+			next.ServeHTTP(rw, r)
+		}
+	})
+	return &used
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/prometheus/procfs"
+
+	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
+	"github.com/tfbisect/tfbisect/bot/settings"
+	"github.com/tfbisect/tfbisect/bot/store"
+	"github.com/tfbisect/tfbisect/bot/store/storetest"
+)
+
+// megabytes returns the resident memory of a process, now and at its peak. It is zero once the process has ended.
+func (p process) megabytes() (now, peak float64) {
+	proc, _ := procfs.NewProc(p.Process.Pid)
+	status, _ := proc.NewStatus()
+	return float64(status.VmRSS) / 1e6, float64(status.VmHWM) / 1e6
+}
+
+// BenchmarkWebhooks sends 200 comments a second for 20 seconds while real bisects run.
+// A delivery's time counts from when it was due, so a slow server cannot slow the sender.
+func BenchmarkWebhooks(b *testing.B) {
+	for name, database := range map[string]func(testing.TB) string{"sqlite": storetest.SQLite, "postgres": storetest.Postgres} {
+		b.Run(name, func(b *testing.B) {
+			const rate, seconds = 200, 20
+			database := database(b)
+			d := deploy(b, database)
+			d.build()
+			server := d.start("serve")
+			d.settle()
+			idle, _ := server.megabytes()
+
+			var deliveries []*hubtest.Delivery
+			for range rate * seconds {
+				issue := d.repo.Import("reporter", "A wish", strings.Repeat("Some words. ", 300))
+				deliveries = append(deliveries, issue.Comment("passer-by", "Me too."))
+			}
+			for range 12 {
+				d.send(d.openExample(rand.Text()).Opened)
+			}
+			const bisecting = `tfbisect_queue_depth{kind="run",state="running"}`
+			d.until("a bisect runs", func() bool { return strings.Contains(d.get(d.url+"/metrics"), bisecting) })
+
+			took, start := make([]time.Duration, len(deliveries)), time.Now()
+			var group sync.WaitGroup
+			for i, delivery := range deliveries {
+				due := start.Add(time.Duration(i) * time.Second / rate)
+				time.Sleep(time.Until(due))
+				group.Go(func() {
+					if status := delivery.Send(); status != http.StatusAccepted {
+						b.Errorf("answered with %d", status)
+					}
+					took[i] = time.Since(due)
+				})
+			}
+			group.Wait()
+			d.holds(d.get(d.url+"/metrics"), bisecting)
+			d.settle()
+			after, _ := server.megabytes()
+			d.must(server.end(syscall.SIGTERM))
+
+			stored, lost := storetest.Open(b, store.Options{Database: database}), 0
+			for _, delivery := range deliveries {
+				if has, _ := stored.HasDelivery(b.Context(), delivery.GUID); !has {
+					lost++
+				}
+			}
+			slices.Sort(took)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(took[len(took)/2].Seconds()*1000, "p50-ms")
+			b.ReportMetric(took[len(took)*99/100].Seconds()*1000, "p99-ms")
+			b.ReportMetric(float64(lost), "lost")
+			b.ReportMetric(idle, "idle-MB")
+			b.ReportMetric(after, "after-MB")
+		})
+	}
+}
+
+// BenchmarkSweep sweeps 10,000 open issues of 4 KB, opened over five years, of which
+// two in three have a conversation. Only the pace of writes is lifted: 300 take five minutes.
+func BenchmarkSweep(b *testing.B) {
+	const issues, years = 10_000, 5 * 365 * 24 * time.Hour
+	d := deploy(b, storetest.SQLite(b))
+	d.build()
+	d.set("WRITES_PER_MINUTE=1000")
+	d.repo.SetFile("", settings.Path, "stale: {days: 720, close_after: 30, lock_after: 90}")
+	d.github.Skip(-years)
+	for i := range issues {
+		issue := d.repo.Import(fmt.Sprint("reporter", i), "A report", vpnReport+strings.Repeat("Some words. ", 300))
+		for _, author := range []string{"maintainer", fmt.Sprint("reporter", i)}[:i%3] {
+			issue.Comment(author, strings.Repeat("Some words. ", 30))
+		}
+		d.github.Skip(years / issues)
+	}
+	b.ReportMetric(0, "ns/op")
+	for _, night := range []string{"first", "quiet"} {
+		requests, writes, start := len(d.github.Requests()), len(d.github.Writes()), time.Now()
+		sweep, most := d.launch("sweep"), 0.0
+		for _, peak := sweep.megabytes(); peak > 0; _, peak = sweep.megabytes() {
+			most = peak
+			time.Sleep(10 * time.Millisecond)
+		}
+		d.must(sweep.Wait())
+		d.holds(sweep.log(), fmt.Sprint("issues ", issues))
+		b.ReportMetric(time.Since(start).Seconds(), night+"-s")
+		b.ReportMetric(most, night+"-MB")
+		b.ReportMetric(float64(len(d.github.Requests())-requests), night+"-requests")
+		b.ReportMetric(float64(len(d.github.Writes())-writes), night+"-writes")
+	}
+}

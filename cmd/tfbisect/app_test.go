@@ -1,0 +1,200 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
+	"github.com/tfbisect/tfbisect/repro/release"
+	"github.com/tfbisect/tfbisect/repro/release/releasetest"
+)
+
+// A deployment is the real binary in front of a stand-in for GitHub.
+type deployment struct {
+	testing.TB
+	github *hubtest.Server
+	repo   *hubtest.Repo
+	binary string
+	env    []string
+	// url is the address of the server that started last.
+	url string
+}
+
+func deploy(tb testing.TB, database string) *deployment {
+	tb.Helper()
+	d := &deployment{TB: tb, github: hubtest.New(tb), binary: "tfbisect", env: os.Environ()}
+	d.repo = d.github.AddRepo(hubtest.Owner + "/terraform-provider-aws")
+	c := hubtest.Credentials()
+	d.set(fmt.Sprint("APP_ID=", c.AppID), "PRIVATE_KEY="+c.PrivateKey, "WEBHOOK_SECRET="+c.WebhookSecret, "GITHUB_URL="+d.github.API,
+		"DATABASE="+database, "LISTEN=127.0.0.1:0", "SCHEDULE=off", "SOURCE="+release.CondaForge, "CACHE="+releasetest.Store(tb).Stats().Folder)
+	return d
+}
+
+func (d *deployment) set(settings ...string) {
+	for _, setting := range settings {
+		d.env = append(d.env, "TFBISECT_"+setting)
+	}
+}
+
+func (d *deployment) must(err error) {
+	d.Helper()
+	if err != nil {
+		d.Fatal(err)
+	}
+}
+
+// build replaces the test binary by the one that users run, for measurements.
+func (d *deployment) build() {
+	d.binary = filepath.Join(d.TempDir(), "tfbisect")
+	if output, err := exec.CommandContext(d.Context(), "go", "build", "-o", d.binary, ".").CombinedOutput(); err != nil {
+		d.Fatalf("%v: %s", err, output)
+	}
+}
+
+func (d *deployment) command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(context.WithoutCancel(d.Context()), d.binary, args...)
+	cmd.Env = d.env
+	return cmd
+}
+
+// run waits for a command, and returns what it printed.
+func (d *deployment) run(args ...string) (string, *os.ProcessState) {
+	d.Helper()
+	cmd := d.command(args...)
+	var problems bytes.Buffer
+	cmd.Stderr = &problems
+	output, err := cmd.Output()
+	if err != nil {
+		d.Fatalf("%v: %v\n%s%s", args, err, output, &problems)
+	}
+	return string(output), cmd.ProcessState
+}
+
+// A process runs until it is ended, or the test is.
+type process struct {
+	*exec.Cmd
+	logFile string
+}
+
+func (p process) log() string {
+	text, _ := os.ReadFile(p.logFile)
+	return string(text)
+}
+
+func (p process) end(signal syscall.Signal) error {
+	_ = p.Process.Signal(signal) // Wait says how it ended.
+	return p.Wait()
+}
+
+func (d *deployment) launch(args ...string) process {
+	d.Helper()
+	log, err := os.CreateTemp(d.TempDir(), "log")
+	d.must(err)
+	defer log.Close()
+	p := process{d.command(args...), log.Name()}
+	p.Stdout, p.Stderr = log, log
+	d.must(p.Start())
+	d.Cleanup(func() {
+		if p.ProcessState == nil {
+			if err := p.end(syscall.SIGTERM); err != nil {
+				d.Errorf("%v does not stop cleanly: %v", args, err)
+			}
+		}
+		if leak := regexp.MustCompile(hubtest.Secret + "|" + hubtest.TokenPrefix + "|PRIVATE KEY").FindString(p.log()); leak != "" || d.Failed() {
+			d.Errorf("log of %v (credential in it: %q):\n%.20000s", args, leak, p.log())
+		}
+	})
+	return p
+}
+
+// start starts a server or a worker, and waits until it has.
+func (d *deployment) start(args ...string) process {
+	d.Helper()
+	p := d.launch(args...)
+	if address := d.await(p, `"msg":"started".*"listen":"([^"]*)"`); args[0] == "serve" {
+		d.url = "http://" + address
+		d.github.SetWebhook(d.url + "/webhook")
+	}
+	return p
+}
+
+// await waits for a pattern in a process's log, and returns its last group.
+func (d *deployment) await(p process, pattern string) string {
+	d.Helper()
+	var match []string
+	d.until("the log has "+pattern, func() bool {
+		if log := p.log(); strings.Contains(log, "tfbisect: ") && !strings.HasPrefix(log, "{") {
+			d.Fatal(log)
+		}
+		match = regexp.MustCompile(pattern).FindStringSubmatch(p.log())
+		return match != nil
+	})
+	return match[len(match)-1]
+}
+
+func (d *deployment) until(what string, holds func() bool) {
+	d.Helper()
+	// With an empty cache, releases are downloaded first.
+	for deadline := time.Now().Add(8 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			d.Fatal("timed out until " + what)
+		}
+	}
+}
+
+func (d *deployment) send(delivery *hubtest.Delivery) {
+	d.Helper()
+	if status := delivery.Send(); status != http.StatusAccepted {
+		d.Fatalf("the webhook was answered with %d", status)
+	}
+}
+
+func (d *deployment) get(url string) string {
+	d.Helper()
+	request, err := http.NewRequestWithContext(d.Context(), http.MethodGet, url, nil)
+	d.must(err)
+	response, err := http.DefaultClient.Do(request)
+	d.must(err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	d.must(err)
+	return response.Status + "\n" + string(body)
+}
+
+// settle waits until the queue is empty.
+func (d *deployment) settle() {
+	d.Helper()
+	busy := regexp.MustCompile(`(?m)^tfbisect_queue_depth\{.*\} [1-9]`)
+	d.until("the queue is empty", func() bool {
+		time.Sleep(200 * time.Millisecond)
+		return !busy.MatchString(d.get(d.url + "/metrics"))
+	})
+}
+
+func (d *deployment) holds(text string, parts ...string) {
+	d.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			d.Errorf("%q is not in:\n%.4000s", part, text)
+		}
+	}
+}
+
+// openExample files the README's report.
+func (d *deployment) openExample(author string) *hubtest.Issue {
+	text, err := os.ReadFile("../../examples/backup-plan.md")
+	d.must(err)
+	title, body, _ := strings.Cut(string(text), "\n")
+	return d.repo.Open(author, title, body)
+}

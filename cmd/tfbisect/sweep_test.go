@@ -1,0 +1,84 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tfbisect/tfbisect/bot/settings"
+	"github.com/tfbisect/tfbisect/bot/store/storetest"
+	"github.com/tfbisect/tfbisect/repro"
+	"github.com/tfbisect/tfbisect/repro/release"
+	"github.com/tfbisect/tfbisect/repro/release/releasetest"
+)
+
+const vpnReport = "Terraform 1.15.5, AWS provider 3.72.0.\n\n```hcl\n" + `resource "aws_vpn_connection" "office" {
+  customer_gateway_id = "cgw-12345678"
+  vpn_gateway_id      = "vgw-12345678"
+  type                = "ipsec.1-aes256"
+}` + "\n```\n\n```\nError: expected type to be one of [ipsec.1], got ipsec.1-aes256\n```\n"
+
+// publish puts a real release into a mirror folder.
+func (d *deployment) publish(mirror string, r release.Release) {
+	binary, err := releasetest.Store(d).Get(d.Context(), r)
+	d.must(err)
+	d.Cleanup(func() { binary.Close() })
+	home, name := "terraform", "terraform"
+	if r.Product != release.Terraform {
+		home, name = "registry.terraform.io/hashicorp/aws", "terraform-provider-aws_v"+r.Version
+	}
+	folder := filepath.Join(mirror, home, r.Version, runtime.GOOS+"_"+runtime.GOARCH)
+	d.must(os.MkdirAll(folder, 0o700))
+	d.must(os.Symlink(binary.Path, filepath.Join(folder, name)))
+}
+
+func aws(version string) release.Release {
+	return release.Release{Product: "hashicorp/aws", Version: version}
+}
+
+// mirror makes a folder the source, with a cache of its own, and returns it.
+func (d *deployment) mirror(releases ...release.Release) string {
+	mirror := d.TempDir()
+	d.set("SOURCE="+mirror, "CACHE="+d.TempDir(), "TOOLS="+filepath.Join(releasetest.Store(d).Stats().Folder, "tools"))
+	for _, r := range append(releases, repro.PinnedCLI.Release) {
+		d.publish(mirror, r)
+	}
+	return mirror
+}
+
+func TestSweepSparesABugUntilAReleaseFixesIt(t *testing.T) {
+	t.Parallel()
+	d := deploy(t, storetest.SQLite(t))
+	mirror := d.mirror(aws("3.71.0"), aws("3.72.0"), aws("4.0.0"))
+	d.repo.SetFile("", settings.Path, "stale: {days: 720, close_after: 30}")
+	d.github.Skip(-800 * 24 * time.Hour)
+	issue, wish := d.repo.Open("reporter", "VPN connection type is refused", vpnReport), d.repo.Import("reporter", "A wish", "")
+	d.github.Skip(800 * 24 * time.Hour)
+	server := d.start("serve")
+	d.send(issue.Opened)
+	d.settle()
+	d.must(server.end(syscall.SIGTERM))
+
+	d.run("sweep")
+	if labels := strings.Join(append(issue.View().Labels, wish.View().Labels...), " "); labels != "regression reproduced stale" {
+		t.Fatalf("labels are %q after %q", labels, issue.View().Said())
+	}
+
+	d.publish(mirror, aws("4.1.0"))
+	writes := len(d.github.Writes())
+	output, _ := d.run("sweep", "--dry-run")
+	d.holds(output, "acme/terraform-provider-aws#1: would: comment (it no longer reproduces on 4.1.0)", "issues 2, did 0")
+	if len(d.github.Writes()) > writes {
+		t.Errorf("a dry run wrote %v", d.github.Writes()[writes:])
+	}
+
+	d.run("sweep")
+	d.holds(strings.Join(issue.View().Said(), "\n"), "Regression in 3.72.0, fixed in 4.1.0", "**This no longer reproduces from 4.1.0.**")
+	d.holds(strings.Join(issue.View().Labels, " "), "fixed-in-release")
+	output, _ = d.run("sweep")
+	d.holds(output, "did 0, would 0, not reached 0")
+}
