@@ -83,8 +83,11 @@ func openChannel(t *testing.T, s *site) *release.Store {
 }
 
 func TestUnreachableChannelNamesTheOtherSources(t *testing.T) {
-	_, err := openChannel(t, newSite(t, newSigner(0))).Versions(t.Context(), "hashicorp/null")
+	store := openChannel(t, newSite(t, newSigner(0)))
+	_, err := store.Versions(t.Context(), "hashicorp/null")
 	wantError(t, err, "cannot be reached", "404", "--source registry", "mirror folder")
+	_, err = store.Bubblewrap(t.Context())
+	wantError(t, err, "from conda-forge", "cannot be reached", "--tools")
 }
 
 func TestHalfAnIndexIsNotAnEmptyChannel(t *testing.T) {

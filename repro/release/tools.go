@@ -2,6 +2,7 @@ package release
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -50,7 +51,9 @@ func (s *Store) Moto(ctx context.Context) (prefix string, err error) {
 
 func (s *Store) prefixOf(ctx context.Context, t tool) (string, error) {
 	prefix, err := t.ensure(ctx, s.cache, s.options.Tools, s.options.Progress)
-	if err != nil {
+	if errors.Is(err, errUnreachable) {
+		return "", fmt.Errorf("cannot install %s from conda-forge: %w; name a mirror in ~/.condarc, or a folder that has it with --tools", t.name, err)
+	} else if err != nil {
 		return "", s.explain(ctx, "install "+t.name, err)
 	}
 	return prefix, nil
