@@ -2,7 +2,6 @@ package bot_test
 
 import (
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -83,7 +82,7 @@ func TestRateLimitAndExpiredToken(t *testing.T) {
 			w.github.ExpireTokens()
 			rw.Header().Set("Retry-After", "1")
 			rw.WriteHeader(http.StatusForbidden)
-			io.WriteString(rw, `{"message": "You have exceeded a secondary rate limit."}`)
+			fmt.Fprint(rw, `{"message": "You have exceeded a secondary rate limit."}`)
 		})
 		w.expect(w.report("regression"), regressionLabels, regression)
 		w.equal("limited", limited.Load(), true)

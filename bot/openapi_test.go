@@ -24,7 +24,7 @@ import (
 )
 
 // auditor checks every request of every test, and the stand-in's reply, against
-// GitHub's own description of its API. docs/operations.md says how to get that.
+// GitHub's own description of its API. docs/app.md says how to get that.
 func auditor() func(testing.TB, http.Handler) http.Handler {
 	path := os.Getenv("TFBISECT_TEST_OPENAPI")
 	if path == "" {
@@ -40,7 +40,7 @@ func auditor() func(testing.TB, http.Handler) http.Handler {
 			next.ServeHTTP(reply, r)
 			maps.Copy(w.Header(), reply.Header())
 			w.WriteHeader(reply.Code)
-			w.Write(reply.Body.Bytes())
+			fmt.Fprint(w, reply.Body)
 			// The first is the tests' own, and the second is where GitHub's redirects lead.
 			if strings.HasPrefix(r.URL.Path, "/test/") || strings.HasPrefix(r.URL.Path, "/repositories/") {
 				return

@@ -43,9 +43,9 @@ func (p pages) pageOf(ctx context.Context, run store.Run) (web.Run, error) {
 		Findings: run.Findings, Issue: fmt.Sprintf("%s#%d", repo.Name, run.Number), IssueURL: p.issueURL(repo.Name, run.Number),
 		Started: run.Created, Active: run.State.Active(), Status: statuses[run.State],
 	}
-	page.Findings.Title = run.Title
+	page.Title = run.Title
 	if page.Active {
-		page.Status, page.Left, page.Findings.Probes = cmp.Or(run.Progress.Status, page.Status), run.Progress.Left, run.Progress.Probes
+		page.Status, page.Left, page.Probes = cmp.Or(run.Progress.Status, page.Status), run.Progress.Left, run.Progress.Probes
 	}
 	return web.Run{RunPageData: page, Public: !repo.Private}, err
 }

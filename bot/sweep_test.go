@@ -37,9 +37,9 @@ func (w *world) sweep() string {
 	return steps
 }
 
-func (w *world) sweepAfter(days time.Duration, want string) {
+func (w *world) sweepAfter(days int, want string) {
 	w.Helper()
-	w.github.Skip(days * day)
+	w.github.Skip(time.Duration(days) * day)
 	w.equal("steps", w.sweep(), want)
 }
 

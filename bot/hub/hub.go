@@ -140,11 +140,16 @@ func (a *App) transport(installation int64) *transport {
 	if a.installations[installation] == nil {
 		a.installations[installation] = a.host.newTransport(func() http.RoundTripper {
 			// A copy, because ghinstallation writes to the signer without a lock.
-			return ghinstallation.NewFromAppsTransport(new(*a.signer), installation)
+			tokens := ghinstallation.NewFromAppsTransport(new(*a.signer), installation)
+			allocate(&tokens.InstallationTokenOptions) // Without options it sends "null", which GitHub's description forbids.
+			return tokens
 		})
 	}
 	return a.installations[installation]
 }
+
+// allocate spares an import of the older go-github whose types ghinstallation uses.
+func allocate[T any](pointer **T) { *pointer = new(T) }
 
 // Repo returns a repository of an installation, by its ID and its "owner/name".
 func (a *App) Repo(ctx context.Context, installation, id int64, name string) (*Repo, error) {

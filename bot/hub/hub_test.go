@@ -3,8 +3,8 @@ package hub_test
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -78,11 +78,9 @@ func TestNothingIsSentDuringARateLimit(t *testing.T) {
 					next.ServeHTTP(w, r)
 					return
 				}
-				for key, values := range c.header {
-					w.Header()[key] = values
-				}
+				maps.Copy(w.Header(), c.header)
 				w.WriteHeader(c.status)
-				io.WriteString(w, `{"message": "`+c.message+`"}`)
+				fmt.Fprint(w, `{"message": "`+c.message+`"}`)
 			})
 			_, err := remote.Issue(t.Context(), 1)
 			limited, isLimit := errors.AsType[hub.Limited](err)

@@ -33,7 +33,7 @@ func (r *Repo) Perform(ctx context.Context, number int, a thread.Action) (err er
 		err = r.react(ctx, number, a)
 	case thread.AddLabel:
 		if err = r.ensureLabel(ctx, a.Label); err == nil {
-			_, _, err = issues.AddLabelsToIssue(ctx, r.owner, r.name, number, []string{a.Label.Name})
+			err = r.addLabel(ctx, number, a.Label.Name)
 		}
 	case thread.RemoveLabel:
 		_, err = issues.RemoveLabelForIssue(ctx, r.owner, r.name, number, url.PathEscape(a.Label.Name)) // go-github does not escape it.
@@ -59,6 +59,16 @@ func (r *Repo) react(ctx context.Context, number int, a thread.Action) (err erro
 	}
 	// A deleted comment or a user who has blocked the App must not hold up the work.
 	return unless(unless(err, http.StatusNotFound), http.StatusForbidden)
+}
+
+// addLabel sends the form that GitHub's description of its API has. go-github sends a bare list.
+func (r *Repo) addLabel(ctx context.Context, number int, name string) error {
+	path := fmt.Sprintf("repos/%s/%s/issues/%d/labels", r.owner, r.name, number)
+	request, err := r.client.NewRequest(ctx, http.MethodPost, path, map[string][]string{"labels": {name}})
+	if err == nil {
+		_, err = r.client.Do(request, nil)
+	}
+	return err
 }
 
 func (r *Repo) ensureLabel(ctx context.Context, label thread.Label) error {

@@ -69,7 +69,7 @@ func (d *deployment) command(args ...string) *exec.Cmd {
 }
 
 // run waits for a command, and returns what it printed.
-func (d *deployment) run(args ...string) (string, *os.ProcessState) {
+func (d *deployment) run(args ...string) string {
 	d.Helper()
 	cmd := d.command(args...)
 	var problems bytes.Buffer
@@ -78,7 +78,7 @@ func (d *deployment) run(args ...string) (string, *os.ProcessState) {
 	if err != nil {
 		d.Fatalf("%v: %v\n%s%s", args, err, output, &problems)
 	}
-	return string(output), cmd.ProcessState
+	return string(output)
 }
 
 // A process runs until it is ended, or the test is.

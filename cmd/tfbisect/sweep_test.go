@@ -70,7 +70,7 @@ func TestSweepSparesABugUntilAReleaseFixesIt(t *testing.T) {
 
 	d.publish(mirror, aws("4.1.0"))
 	writes := len(d.github.Writes())
-	output, _ := d.run("sweep", "--dry-run")
+	output := d.run("sweep", "--dry-run")
 	d.holds(output, "acme/terraform-provider-aws#1: would: comment (it no longer reproduces on 4.1.0)", "issues 2, did 0")
 	if len(d.github.Writes()) > writes {
 		t.Errorf("a dry run wrote %v", d.github.Writes()[writes:])
@@ -79,6 +79,5 @@ func TestSweepSparesABugUntilAReleaseFixesIt(t *testing.T) {
 	d.run("sweep")
 	d.holds(strings.Join(issue.View().Said(), "\n"), "Regression in 3.72.0, fixed in 4.1.0", "**This no longer reproduces from 4.1.0.**")
 	d.holds(strings.Join(issue.View().Labels, " "), "fixed-in-release")
-	output, _ = d.run("sweep")
-	d.holds(output, "did 0, would 0, not reached 0")
+	d.holds(d.run("sweep"), "did 0, would 0, not reached 0")
 }

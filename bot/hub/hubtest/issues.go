@@ -120,11 +120,11 @@ func createLabel(c call) reply {
 }
 
 func addLabels(c call) reply {
-	var names []string
-	if !c.decode(&names) {
+	var request struct{ Labels []string }
+	if !c.decode(&request) {
 		return invalid()
 	}
-	for _, name := range names {
+	for _, name := range request.Labels {
 		if !c.issue.has(name) {
 			c.issue.apply(Bot, "labeled", name)
 		}

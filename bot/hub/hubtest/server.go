@@ -68,7 +68,7 @@ type Server struct {
 	webhook    string
 }
 
-// Audit, if it is set before any server starts, wraps each server's API.
+// Audit wraps each server's API, if it is set before the server starts.
 var Audit func(testing.TB, http.Handler) http.Handler
 
 // New starts a server for the length of a test.

@@ -39,8 +39,10 @@ func (s *Server) showApp() object {
 
 func (r *Repo) showInstallation() object {
 	s := r.server
+	account := s.showUser(r.owner()) // The description wants it to be both a user and an enterprise.
+	maps.Copy(account, object{"name": r.owner(), "slug": r.owner(), "created_at": nil, "updated_at": nil})
 	return object{
-		"id": r.Installation, "app_id": AppID, "app_slug": "tfbisect", "target_id": 1, "target_type": "Organization", "account": s.showUser(r.owner()),
+		"id": r.Installation, "app_id": AppID, "app_slug": "tfbisect", "target_id": 1, "target_type": "Organization", "account": account,
 		"single_file_name": nil, "repository_selection": "all", "events": []string{}, "permissions": object{},
 		"created_at": s.stamp(), "updated_at": s.stamp(), "suspended_by": nil, "suspended_at": nil,
 	}.linked(s.API, "access_tokens html repositories")
