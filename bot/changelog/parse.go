@@ -34,22 +34,24 @@ func parse(text string) map[string][]item {
 	}
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, " \t\r\n")
-		if m := releaseHeading.Find(line); m != nil {
+		release, heading := releaseHeading.Find(line), sectionHeading.Find(line)
+		switch {
+		case release != nil:
 			flush()
-			version, section = m[1], ""
+			version, section = release[1], ""
 			releases[version] = []item{}
-		} else if m := sectionHeading.Find(line); m != nil {
+		case heading != nil:
 			flush()
-			section = strings.ToUpper(strings.TrimSpace(m[1] + m[2]))
-		} else if strings.HasPrefix(line, "## ") {
+			section = strings.ToUpper(strings.TrimSpace(heading[1] + heading[2]))
+		case strings.HasPrefix(line, "## "):
 			flush()
 			version = ""
-		} else if strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "- ") {
+		case strings.HasPrefix(line, "* "), strings.HasPrefix(line, "- "):
 			flush()
 			lines = []string{strings.TrimSpace(line[2:])}
-		} else if line == "" || strings.HasPrefix(line, "```") {
+		case line == "", strings.HasPrefix(line, "```"):
 			flush()
-		} else if lines != nil {
+		case lines != nil:
 			lines = append(lines, strings.TrimSpace(line))
 		}
 	}

@@ -114,7 +114,8 @@ func readAnnounced(lines []planLine) (ResourceChange, int) {
 	for used < len(lines) && strings.HasPrefix(lines[used].text, "# (") {
 		used++
 	}
-	change, n := ResourceChange{Elided: true}, 0
+	var n int
+	change := ResourceChange{Elided: true}
 	if rest := lines[used:]; len(rest) > 0 && header.In(rest[0].text) {
 		change, n = readResource(rest)
 	} else {

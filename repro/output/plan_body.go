@@ -64,7 +64,7 @@ body:
 		case elision.In(l.text) && !l.isAttribute():
 			t.top().Elided = true
 		case strings.HasPrefix(l.text, "#"):
-		case l.text != "" && strings.Contains("}])", l.text[:1]):
+		case l.text != "" && strings.ContainsAny(l.text[:1], "}])"):
 			t.closeCut(l.column + 2)
 			if len(t) > 1 {
 				t.closeWith(l.text[1:])
@@ -220,7 +220,7 @@ func readValue(text string) value {
 	return v
 }
 
-func opens(text string) bool { return text != "" && strings.Contains("{[(", text[len(text)-1:]) }
+func opens(text string) bool { return text != "" && strings.ContainsAny(text[len(text)-1:], "{[(") }
 
 func scalar(text string) string {
 	if text == "null" {

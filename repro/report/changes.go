@@ -29,7 +29,7 @@ func (d *document) changes(s *sequence) []Change {
 	}
 	config := s.config.String()
 	var merged []Change
-	for _, c := range slices.Concat(flagged, changesInComments(config), d.changesInProse(namesIn(config))) {
+	for _, c := range slices.Concat(flagged, changesInComments(config), d.reassignments(), d.changesInProse(namesIn(config))) {
 		i := slices.IndexFunc(merged, func(m Change) bool { return m.Name == c.Name })
 		if i >= 0 && !merged[i].Added && !merged[i].Removed {
 			merged[i].From, merged[i].To = cmp.Or(merged[i].From, c.From), cmp.Or(merged[i].To, c.To)

@@ -28,6 +28,25 @@ var (
 	uncommentStep = pattern.New(`\bun-?comment`)
 )
 
+// reassignments finds the names that the steps give one value and then another.
+func (d *document) reassignments() []Change {
+	var found []Change
+	first := map[string]string{}
+	for _, s := range d.sentences {
+		if s.section != inSteps || avoids.In(s.lower) {
+			continue
+		}
+		for _, m := range assignedAs.FindAll(s.text[:len(s.lower)]) {
+			if name, v := m[1], literal(m[2]); first[name] == "" {
+				first[name] = v
+			} else if v != first[name] && !notEdited[name] && strings.Contains(m[0], " = ") && len(found) < maxChanges {
+				found = append(found, Change{Name: name, From: first[name], To: v})
+			}
+		}
+	}
+	return found
+}
+
 // changesInProse reads the steps. If they name no edit, it reads the account of what happened.
 func (d *document) changesInProse(names map[string]string) []Change {
 	for _, sections := range [][]section{{inSteps}, {inTitle, inDescription, inActual, inConfig}} {

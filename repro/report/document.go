@@ -20,6 +20,8 @@ type document struct {
 	// headings are those of the template, with their words in lower case.
 	headings map[string]heading
 	urls     []located
+	// affirmed remembers the answers of affirms.
+	affirmed map[*pattern.Pattern]bool
 
 	// Where the reader is: the section, the level of its heading, and the words
 	// that introduce what comes next.
@@ -52,7 +54,7 @@ type paste struct {
 }
 
 func readDocument(title, body string) *document {
-	d := &document{headings: map[string]heading{}, section: inTitle}
+	d := &document{headings: map[string]heading{}, affirmed: map[*pattern.Pattern]bool{}, section: inTitle}
 	d.addSentence(sentence{located: located{inTitle, title}})
 	d.title, d.section, d.lead = d.lead, inDescription, ""
 	for _, p := range passages(body) {

@@ -1,6 +1,10 @@
 package report
 
-import "github.com/tfbisect/tfbisect/repro/pattern"
+import (
+	"slices"
+
+	"github.com/tfbisect/tfbisect/repro/pattern"
+)
 
 // titleTag matches what templates and people put before a title. It may be empty.
 var titleTag = pattern.New(`^(?:\[([^\]]{1,30})\]:? *|(bug(?: report)?|feat(?:ure)?(?: request)?|enhancement|fr|rfe|proposal|request|new (?:resource|data source|service)|docs?|documentation|question|help)(?:\([^)]*\))? *[:-] +)?`)
@@ -20,9 +24,9 @@ var tagClues = []clue{
 }
 
 var titleClues = []clue{
-	{Bug, 3, pattern.New(`\b(?:fail|crash|panic|error|break|broke|regress|drift|perpetual|inconsistent|hangs|stuck|no longer|any ?more)`)},
-	{Feature, 5, pattern.New(`^(?:\S+: +|\S+ - )?(?:please )?(?:add|support|allow|expose|implement|provide|introduce|let|make|offer|ability to|option to|new (?:resource|data ?source))\b`)},
-	{Feature, 3, pattern.New(`\b(?:support for|should (?:support|allow|accept|expose|offer)|add support|missing support|feature request|(?:has|have) no (?:way|argument|option|attribute|data source|resource)|no way to)\b`)},
+	{Bug, 3, pattern.New(`\b(?:fail|crash|panic|error|break|broke|regress|drift|perpetual|inconsistent|hangs|stuck|no longer|any ?more|disappear|(?:was|got|is) (?:lost|dropped|gone))`)},
+	{Feature, 5, pattern.New(`^(?:\S+: +|\S+ - )?(?:please )?(?:(?:add|support|expose|implement|provide|introduce|let|make|offer|ability to|option to|new (?:resource|data ?source))\b|(?:allow|enable) (?:\w+ing|for|use|multiple|custom|.*(?:_| to )))`)},
+	{Feature, 3, pattern.New(`\b(?:support for|should (?:support|allow|accept|expose|export|offer|provide)|add support|missing support|feature request|(?:has|have) no (?:way|argument|option|attribute|data source|resource)|no way to)\b`)},
 	{Feature, 2, pattern.New(`\b(?:lacks|is missing|missing (?:argument|attribute|option|field|resource)|(?:not|n't) (?:support|expose|offer)|not (?:supported|available|exposed)|should (?:be able|have)|new \w+)\b`)},
 	{Docs, 4, pattern.New(`\b(?:docs?|documentation|typo|undocumented|not documented|readme|upgrade guide)\b`)},
 	{Docs, 2, pattern.New(`\bexamples?\b`)},
@@ -32,7 +36,7 @@ var titleClues = []clue{
 
 var proseClues = []clue{
 	{Bug, 3, pattern.New(`\bregression\b|used to work|stopped working|no longer works|worked (?:fine )?(?:before|in|with|on)|downgrad`)},
-	{Feature, 5, pattern.New(`(?:this is|more of|really|rather|as|probably) an? (?:feature|enhancement)|feature request`)},
+	{Feature, 5, pattern.New(`(?:this is|more of|really|rather|as|probably) an? (?:feature|enhancement)|feature request|\ba wish\b|not a defect`)},
 	{Feature, 2, pattern.New(`would be (?:\w+ )?(?:nice|great|good|useful|helpful|handy|better|convenient)|it would help|better (?:solution|approach|design)|i (?:propose|suggest)|nice to have|any (?:chance|plans)|(?:can|could) we (?:get|have)|it'd be|would (?:allow|enable|let|save)|looking forward to|(?:can|able to) .*\bnow\b`)},
 	{Feature, 3, pattern.New(`please (?:add|support|expose|allow|consider|implement)|(?:could|can) (?:you|we|this|it|that) (?:please )?(?:be )?(?:add|support|expos)`)},
 	{Feature, 2, pattern.New(`(?:i|we)(?:'d| would) (?:like|love)|should be able to|(?:no|not have an?) (?:way|argument|option|attribute|resource) (?:to|for)|not (?:yet )?(?:exposed|implemented)`)},
@@ -49,7 +53,7 @@ var proseClues = []clue{
 }
 
 // kind weighs the clues. In doubt an issue is a bug, since running it is harmless.
-func (d *document) kind(r *Report) Kind {
+func (d *document) kind(r *Report, mentions []mention) Kind {
 	score := map[Kind]int{Bug: 1}
 	weigh := func(clues []clue, found func(*pattern.Pattern) bool) {
 		for _, c := range clues {
@@ -80,6 +84,12 @@ func (d *document) kind(r *Report) Kind {
 		score[Bug] += 3
 	case d.affirms(failureWords) || d.affirms(crashWords) || d.affirms(hangWords):
 		score[Bug]++
+	}
+	// An error that another release does not give is no missing feature.
+	if slices.ContainsFunc(mentions, func(m mention) bool {
+		return m.owner != foreign && m.owner != cli && (m.stance == good || m.stance == firstBad)
+	}) && len(r.Errors) > 0 {
+		score[Bug] += 3
 	}
 	best := Bug
 	for _, k := range []Kind{Feature, Docs, Question} {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfbisect/tfbisect/repro/pattern"
@@ -63,8 +64,8 @@ func (m *mention) findOwner(before, after string) {
 		return
 	}
 	words := wordBefore.FindAll(before)
-	for i := len(words) - 1; i >= 0; i-- {
-		word := words[i][0]
+	for i, match := range slices.Backward(words) {
+		word := match[0]
 		if word == "provider" || word == "providers" {
 			m.owner = aProvider
 			continue

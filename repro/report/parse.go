@@ -71,14 +71,14 @@ func read(title, body string) (Report, error) {
 
 	r := Report{Title: title, Links: d.links(), Prose: d.prose()}
 	d.readOutput(&r)
-	r.Kind = d.kind(&r)
+	mentions := d.mentions()
+	r.Kind = d.kind(&r, mentions)
 	s := d.sequence(r.Kind)
 	if r.Kind == Bug {
 		r.Changes = d.changes(&s)
 	}
 	r.Config, r.Before, r.Resources = s.config.String(), s.before.String(), s.resources()
 
-	mentions := d.mentions()
 	r.Affected = d.affected(&r, s.config)
 	r.Provider = d.provider(&r, s.config, mentions)
 	d.readVersions(&r, mentions)
@@ -92,15 +92,17 @@ func read(title, body string) (Report, error) {
 var (
 	invisible = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u00a0", " ", "\u202f", " ", "\u2007", " ", "\u2009", " ",
 		"\u3000", " ", "\ufeff", "", "\u200b", "", "\u200e", "", "\u00ad", "")
+	terminalCode = pattern.New(`\x1b\[[0-9;?]*[A-Za-z]`)
 	// Inside straight quotes, typographic ones are the author's text.
 	typographic = pattern.New(`\\"|"(?:[^"\\]|\\.)*"|[“”„‘’]`)
 	straight    = map[string]string{"“": `"`, "”": `"`, "„": `"`, "‘": "'", "’": "'"}
 )
 
-// normalize undoes what editors, wikis and operating systems do to text.
+// normalize undoes what editors, terminals and operating systems do to text.
 func normalize(text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(invisible.Replace(strings.ToValidUTF8(text, "\ufffd"))) {
+		line = terminalCode.Replace(line, "")
 		done := 0
 		if strings.ContainsAny(line, "“”„‘’") {
 			for _, at := range typographic.Locate(line) {

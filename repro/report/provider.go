@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
@@ -180,7 +179,7 @@ func (d *document) isAboutTerraform(r *Report, config body, mentions []mention) 
 	namesType := slices.ContainsFunc(r.Affected, func(typ string) bool {
 		return strings.Contains(d.title, strings.TrimPrefix(typ, "data.")) && !knownProviders[providerOf(typ)].isHelper
 	})
-	byProvider := slices.ContainsFunc(r.Errors, func(e output.Diagnostic) bool { return providersError.In(e.Summary) })
+	byProvider := r.hasError(providersError)
 	if d.namesProvider() || d.has(inAffected) || namesType || byProvider || strings.Contains(d.title, "provider") {
 		return false
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -122,6 +123,7 @@ func TestSavingChangesNothing(t *testing.T) {
 		"CR":              func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"BOM":             func(s string) string { return "\ufeff" + s },
 		"NBSP":            func(s string) string { return strings.ReplaceAll(s, " ", "\u00a0") },
+		"colours":         func(s string) string { return eachLine(s, func(l string) string { return "\x1b[32m" + l + "\x1b[0m" }) },
 		"blank lines":     func(s string) string { return "\n \n" + s + "\n\n" },
 		"no last newline": strings.TrimSpace,
 		"trailing spaces": func(s string) string { return strings.ReplaceAll(s, "\n", "  \n") },
@@ -203,12 +205,30 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(s.issue))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		r, err := Parse(text)
-		if err != nil {
-			return
-		}
-		if (r.Kind == Bug) != (r.Symptom != "") || r.ReportedVersion != "" && !slices.Contains(r.Named, r.ReportedVersion) {
-			t.Errorf("the facts disagree: %+v", r)
+		if r, err := Parse(text); err == nil {
+			checkAgreement(t, r)
 		}
 	})
+}
+
+func checkAgreement(t *testing.T, r Report) {
+	t.Helper()
+	unnamed := slices.ContainsFunc([]string{r.ReportedVersion, r.ClaimedGood, r.ClaimedFirstBad}, func(v string) bool { return v != "" && !slices.Contains(r.Named, v) })
+	if unnamed || (r.Kind == Bug) != (r.Symptom != "") || r.Before != "" && (r.Before == r.Config || len(r.Changes) > 0) || r.ClaimedGood != "" && r.ClaimedGood == r.ClaimedFirstBad {
+		t.Errorf("the facts disagree: %+v", r)
+	}
+}
+
+// Pieces of different reports, cut anywhere, reach far more than random bytes do.
+func TestSplicedReportsGiveFactsThatAgree(t *testing.T) {
+	all, random := samples(t), rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		pieces := []string{"Title "}
+		for range 1 + random.IntN(8) {
+			issue := all[random.IntN(len(all))].issue
+			start := random.IntN(len(issue))
+			pieces = append(pieces, issue[start:start+random.IntN(len(issue)-start)])
+		}
+		checkAgreement(t, mustParse(t, strings.Join(pieces, "")))
+	}
 }

@@ -31,7 +31,7 @@ var stances = []struct {
 	{pattern.New(`release notes|changelog|\b(?:fixed|added|deprecated|documented|supported|announced) (?:in|since|with)`), aside},
 	{pattern.New(`\bwork(?:s|ed|ing)?\b|\b(?:fine|ok|okay|good|green|clean|cleanly|passe[sd]|succe\w+|accept(?:s|ed)|stable|quiet|correctly|happy)\b|✅|` +
 		`downgrad|revert|roll(?:ed|ing)? ?back|\bback (?:to|on)\b|\bpin(?:ning|ned)\b|work-?around|same (?:\w+ )?(?:apply|applies|applied|plans)|(?:empty plan|plan is empty)|^\W*(?:plans|applies|runs|deploys)\W*$|as expected|as before|(?:is|was) the last`), good},
-	{pattern.New(`fail|\bbr[eo]a?k|\berror|crash|panic|\bbad\b|\bbug\b|\bissue|problem|happen|occur|reproduc|affect|\bdiff\b|drift|\bred\b|denied|reject|refus|regress|❌|\bseen\b|\bstill\b.*\bthere`), bad},
+	{pattern.New(`fail|\bbr[eo]a?k|\berror|crash|panic|\bbad\b|\bbug\b|\bissue|problem|happen|occur|reproduc|affect|\bdiff\b|drift|\bred\b|denied|reject|refus|regress|❌|\bseen\b|\b(?:hit|saw|see|got|get|noticed) (?:it|this)\b|\bstill\b.*\bthere`), bad},
 }
 
 func stanceOf(clause string) stance {
@@ -179,6 +179,7 @@ func (c claim) refine(list []mention, text string) {
 	first, last := &list[0], &list[len(list)-1]
 	isRange := len(list) == 2 && (towards.In(text[first.end:last.start]) || between.In(left))
 	isMove := moves.In(text) || arrow.In(text[first.start:last.start]) || between.In(left)
+	upgradedInVain := movesTo.In(left) && moves.In(left) && stanceOf(c.right) == bad
 	switch {
 	case first.stance == aside:
 	case isRange && first.compare(last.release) > 0:
@@ -192,7 +193,7 @@ func (c claim) refine(list []mention, text string) {
 		first.stance = firstBad
 	case before.In(left) && !moves.In(left):
 		first.stance = aside
-	case first.stance == good && !since.In(left) && !(moves.In(left) && movesTo.In(left) && stanceOf(c.right) == bad):
+	case first.stance == good && !since.In(left) && !upgradedInVain:
 		if movesBack.In(left) && from.In(left) {
 			first.stance = bad
 		}

@@ -101,7 +101,12 @@ func running(all []mention, o owner) string {
 	}
 	for i := range all {
 		// Each minor version of Terraform has many releases, so two parts name none.
-		if m := &all[i]; m.owner == o && !m.isBound && !m.isPartial && (best == nil || rank(m) > rank(best)) {
+		m := &all[i]
+		if m.owner != o || m.isBound || m.isPartial {
+			continue
+		}
+		// Of two logs, the older is likely quoted from an earlier report.
+		if best == nil || rank(m) > rank(best) || rank(m) == rank(best) && m.origin == fromLog && m.compare(best.release) > 0 {
 			best = m
 		}
 	}

@@ -65,7 +65,7 @@ func (m *masker) maskArguments(offset int, line string) {
 		}
 		m.maskValues(offset, line, k, append(at[6:14:14], at[18:]...))
 		isCall := group(8) != ""
-		if bare != "" && !isCall && isBareSecret(bare, separator) {
+		if bare != "" && !isCall && isBareSecret(k, bare, separator) {
 			m.maskValues(offset, line, k, at[14:16])
 		}
 	}
@@ -83,10 +83,11 @@ func (m *masker) maskArguments(offset int, line string) {
 	}
 }
 
-var reference = pattern.New(`^(?:\$|(?:var|local|each|data|module|self)\.|[a-z0-9]+_\w+\.)`)
+var reference = pattern.New(`^(?:\$|[\d.]+e[+-]?\d+$|(?:var|local|each|count|path|data|module|self|ephemeral|dependency)\.|[a-z0-9]+_\w+\.)`)
 
-func isBareSecret(value, separator string) bool {
-	if separator == "=" {
+// isBareSecret judges a value without quotes, as shells, query strings and YAML have them.
+func isBareSecret(k kind, value, separator string) bool {
+	if separator == "=" || k == password && len(value) >= 6 && strings.ContainsAny(value, "0123456789") {
 		return !reference.In(value)
 	}
 	return bareKey.In(value) && strings.ContainsAny(value, "0123456789/+")

@@ -8,8 +8,8 @@ import (
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
-// What gives a string its structure: interpolations, escapes and URL escapes.
-var structure = pattern.New(`[$%]\{[^}]*\}?|\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|\\*.)|%[0-9A-F]{2}`)
+// What gives a string its structure: interpolations, escapes and JSON's own words.
+var structure = pattern.New(`[$%]\{[^}]*\}?|\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|\\*.)|%[0-9A-F]{2}|: ?(?:true|false|null)[,}]`)
 
 // wide has a letter for each length in UTF-8, since validators count bytes.
 var wide = [...]string{2: "é", 3: "あ", 4: "𐐨"}

@@ -19,7 +19,7 @@ var leaks = []string{
 	"ghp_§", "github_pat_§", "xoxb-§", "IQoJb3JpZ2lu§", "key=AIza§", "x.atlasv1.§",
 	"https://hooks.slack.com/services/§",
 	`url = "postgres://app:§@db.example.com/x"`,
-	"Authorization: Bearer §",
+	"Authorization: Bearer §", "db_password: §",
 	`http.request.header.authorization="AWS4-HMAC-SHA256 SignedHeaders=host, Signature=§"`,
 	"X-Amz-Security-Token: §",
 	"<SecretAccessKey>§</SecretAccessKey>",
