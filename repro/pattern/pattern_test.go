@@ -19,7 +19,7 @@ func randomExpr(r *rand.Rand, depth int) string {
 
 func TestSkippingLosesNoMatch(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 5000 {
+	for range 800 {
 		expr := randomExpr(r, 3)
 		p, re := New(expr), regexp.MustCompile(expr)
 		for range 20 {

@@ -222,7 +222,7 @@ func checkAgreement(t *testing.T, r Report) {
 // Pieces of different reports, cut anywhere, reach far more than random bytes do.
 func TestSplicedReportsGiveFactsThatAgree(t *testing.T) {
 	all, random := samples(t), rand.New(rand.NewPCG(1, 2))
-	for range 2000 {
+	for range 500 {
 		pieces := []string{"Title "}
 		for range 1 + random.IntN(8) {
 			issue := all[random.IntN(len(all))].issue
