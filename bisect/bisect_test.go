@@ -129,15 +129,14 @@ func TestTrueHintSavesProbes(t *testing.T) {
 
 // randomHistory has several stretches of each kind, and stray untestable items.
 func randomHistory(r *rand.Rand) string {
-	text := strings.Repeat("-", r.IntN(2)*r.IntN(30))
+	history := []byte(strings.Repeat("-", r.IntN(2)*r.IntN(30)))
 	for range 1 + r.IntN(6) {
-		text += strings.Repeat(string("gBgB?"[r.IntN(5)]), 1+r.IntN(1<<r.IntN(9)))
+		history = append(history, strings.Repeat(string("gBgB?"[r.IntN(5)]), 1+r.IntN(1<<r.IntN(9)))...)
 	}
-	history := []byte(text + "B")
 	for range r.IntN(4) {
-		history[r.IntN(len(text))] = '?'
+		history[r.IntN(len(history))] = '?'
 	}
-	return string(history)
+	return string(history) + "B"
 }
 
 func randomSearch(r *rand.Rand, text string) Search {

@@ -48,7 +48,8 @@ func (s *step) findEdge(direction int) Edge {
 	}
 
 	bad := probed[0]
-	if gaps := gapsToProbe(append(probed, stop)); len(gaps) > 0 {
+	// A good item deep inside an untestable end would name no fix, so none is sought.
+	if gaps := gapsToProbe(append(probed, stop), direction < 0 || stop <= r.last); len(gaps) > 0 {
 		s.left += stop - bad - len(probed)
 		for _, g := range gaps {
 			s.probe(r.index(r.split(g)))
@@ -87,7 +88,7 @@ func (g gap) size() int { return g.before - g.after - 1 }
 // stops the stretch. The two outer gaps are searched to the end. Between
 // untestable positions only large gaps are sampled, which keeps a long
 // untestable stretch from costing a probe for each item.
-func gapsToProbe(positions []int) []gap {
+func gapsToProbe(positions []int, sample bool) []gap {
 	const samples = 4
 	span := gap{positions[0], positions[len(positions)-1]}.size()
 	var outer, inner []gap
@@ -96,7 +97,7 @@ func gapsToProbe(positions []int) []gap {
 		case g.size() == 0:
 		case i == 1 || i == len(positions)-1:
 			outer = append(outer, g)
-		case g.size()*samples >= span:
+		case sample && g.size()*samples >= span:
 			inner = append(inner, g)
 		}
 	}

@@ -86,7 +86,7 @@ func (s *step) findStart() {
 		}
 	}
 	// That nothing is bad is a finding too, so it is confirmed.
-	if len(s.Starts) > 0 && s.result.Outcomes[s.Starts[0]] == Good {
+	if len(s.Starts) > 0 {
 		s.confirm(s.Starts[0])
 	}
 }

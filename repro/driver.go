@@ -35,7 +35,8 @@ type driver struct {
 
 func newDriver(o order) (*driver, error) {
 	d := &driver{order: o, proxies: map[installed]*plugin.Proxy{}}
-	err := os.Mkdir(workDir, 0o700)
+	// A provider that the proxy starts reads files from here, as one that Terraform starts does.
+	err := errors.Join(os.Mkdir(workDir, 0o700), os.Chdir(workDir))
 	if err != nil {
 		return nil, err
 	}

@@ -89,9 +89,9 @@ func TestConfigurationCannotReachTheHost(t *testing.T) {
 
 func TestConfigurationIsStoppedAtEachLimit(t *testing.T) {
 	const text = `join("", [for i in range(1000) : join("", [for j in range(%d) : sha512("${i}.${j}")])])`
-	aliases := ""
+	var aliases strings.Builder
 	for i := range 6 {
-		aliases += fmt.Sprintf("provider \"time\" { alias = \"a%d\" }\nresource \"time_sleep\" \"a%[1]d\" {\nprovider = time.a%[1]d\ncreate_duration = \"1h\"\n}\n", i)
+		fmt.Fprintf(&aliases, "provider \"time\" { alias = \"a%d\" }\nresource \"time_sleep\" \"a%[1]d\" {\nprovider = time.a%[1]d\ncreate_duration = \"1h\"\n}\n", i)
 	}
 	for _, c := range []struct {
 		limits       sandbox.Limits
@@ -99,7 +99,7 @@ func TestConfigurationIsStoppedAtEachLimit(t *testing.T) {
 	}{
 		{sandbox.Limits{Time: time.Second}, `resource "time_sleep" "a" { create_duration = "1h" }`, "time limit"},
 		{sandbox.Limits{Memory: 300 << 20}, `output "a" { value = length(setproduct(range(1000), range(1000), range(20))) }`, "memory limit"},
-		{sandbox.Limits{Processes: 5}, aliases, "process limit"},
+		{sandbox.Limits{Processes: 5}, aliases.String(), "process limit"},
 		{sandbox.Limits{Output: 64 << 10}, `output "a" { value = ` + fmt.Sprintf(text, 2) + ` }`, "output limit"},
 		{sandbox.Limits{Disk: 256 << 10}, `resource "terraform_data" "a" { input = ` + fmt.Sprintf(text, 4) + " }\n" +
 			"resource \"time_sleep\" \"a\" {\ncreate_duration = \"1h\"\n}\n" +

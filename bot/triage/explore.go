@@ -10,6 +10,7 @@ import (
 	"github.com/tfbisect/tfbisect/bisect"
 	"github.com/tfbisect/tfbisect/repro"
 	"github.com/tfbisect/tfbisect/repro/complete"
+	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/repro/symptom"
@@ -110,7 +111,7 @@ func (r *run) schemas(ctx context.Context, files repro.Files, version string) (*
 // or else that of the likeliest sequence. It stops when repair changes the draft.
 func (e explorer) try(ctx context.Context, config complete.Config, version string, cli repro.CLI, repair func(probe) bool) (result probe, repaired bool, err error) {
 	for _, c := range e.recipes(config, version, cli) {
-		p, err := e.probe(ctx, test{c, e.symptom, e.draft.Lacking}, version, 0)
+		p, err := e.probe(ctx, test{recipe: c, symptom: e.symptom, lacking: e.draft.Lacking, partial: c.last != ""}, version, 0)
 		switch {
 		case err != nil || repair(p):
 			return p, true, err
@@ -128,11 +129,8 @@ var callsAPI = pattern.New(`(?i)operation error|status ?code|waiting|creating|up
 
 // mayFailValidation reports whether the emulator may never be needed.
 func (r *run) mayFailValidation() bool {
-	text := r.ErrorText
-	for _, d := range r.Report.Errors {
-		text += symptom.Text(d)
-	}
-	return r.symptom.Kind == report.Error && !callsAPI.In(text)
+	return r.symptom.Kind == report.Error && !callsAPI.In(r.ErrorText) &&
+		!slices.ContainsFunc(r.Report.Errors, func(d output.Diagnostic) bool { return callsAPI.In(symptom.Text(d)) })
 }
 
 // recipes lists the sequences to try, the one that the report describes first.

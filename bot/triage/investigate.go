@@ -104,8 +104,8 @@ func isBad(p probe) bool { return p.outcome == bisect.Bad }
 // go, and then with the reporter's CLI.
 func (e explorer) tryHarder(ctx context.Context, tried []probe) ([]probe, error) {
 	reported := tried[0]
-	if reported.outcome == bisect.Good {
-		for n := 1; n <= e.confirmations(); n++ {
+	if reported.outcome == bisect.Good || reported.shown.Failed && len(reported.Traffic.Gaps) == 0 && reported.outcome != bisect.Absent {
+		for n := 1; n <= e.confirmations() && (n == 1 || reported.outcome == bisect.Good); n++ {
 			p, err := e.probe(ctx, reported.test, reported.version, n)
 			if tried = append(tried, p); err != nil || isBad(p) {
 				return tried, err

@@ -20,6 +20,8 @@ type test struct {
 	symptom symptom.Symptom
 	// lacking reports whether an error says that the release predates what the reporter uses.
 	lacking func(output.Diagnostic) bool
+	// partial is set when the symptom may lie beyond the recipe's last stage.
+	partial bool
 }
 
 // A probe is a test that was run on one release, and judged.
@@ -27,7 +29,7 @@ type probe struct {
 	done
 	test     test
 	version  string
-	plain    bool
+	confirm  int
 	outcome  bisect.Outcome
 	reason   string
 	sighting *symptom.Sighting
@@ -41,11 +43,15 @@ func (r *run) probe(ctx context.Context, t test, version string, confirm int) (p
 	r.tell(Event{Started: cmp.Or(version, cliName(t.cli))})
 	steps := t.steps(version, t.symptom.Kind)
 	result, err := r.do(ctx, t.job(r.provider, steps, confirm > 0), confirm)
-	p := probe{done: result, test: t, version: version, plain: confirm > 0}
+	p := probe{done: result, test: t, version: version, confirm: confirm}
 	if err == nil {
 		p.judge(steps)
 	}
-	r.tell(Event{Probe: new(p.record())})
+	record := p.record()
+	if t.partial && p.outcome == bisect.Good {
+		record.Outcome = ""
+	}
+	r.tell(Event{Probe: &record})
 	return p, err
 }
 
@@ -124,7 +130,7 @@ var outcomes = map[bisect.Outcome]templates.Outcome{
 
 func (p probe) record() templates.Probe {
 	return templates.Probe{
-		Version: p.version, Terraform: cliName(p.test.cli), Outcome: outcomes[p.outcome], Plain: p.plain,
+		Version: p.version, Terraform: cliName(p.test.cli), Outcome: outcomes[p.outcome], Plain: p.confirm > 0,
 		Stage: p.test.name(p.at.stage), Reason: p.reason, Seconds: p.Seconds, Output: p.shown.Output,
 		Calls: p.Traffic.Calls, Gaps: p.Traffic.Gaps,
 	}

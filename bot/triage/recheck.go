@@ -22,7 +22,7 @@ func (r *run) revive(ctx context.Context, f templates.Findings, bad string) (pro
 	if r.cli.Path == "" {
 		c.cli = parseCLI(f.Repro.Terraform)
 	}
-	p, err := r.probe(ctx, test{c, r.symptom, func(output.Diagnostic) bool { return false }}, bad, 0)
+	p, err := r.probe(ctx, test{recipe: c, symptom: r.symptom, lacking: func(output.Diagnostic) bool { return false }}, bad, 0)
 	if isBad(p) {
 		p.test.symptom = p.sighting.Exactly
 	}

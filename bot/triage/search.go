@@ -29,7 +29,7 @@ type search struct {
 // search fixes the test that a bad probe ran, and finds the edges around it.
 func (r *run) search(ctx context.Context, first probe) (*search, error) {
 	t := first.test
-	t.symptom, t.last = first.sighting.Exactly, first.at.stage
+	t.symptom, t.last, t.partial = first.sighting.Exactly, first.at.stage, false
 	if t.last == validate {
 		t.Before, t.from, t.Prepare = nil, "", nil
 	}
@@ -48,7 +48,7 @@ func (r *run) search(ctx context.Context, first probe) (*search, error) {
 	r.tell(Event{Status: "searching the releases around " + s.label(first)})
 
 	// What the failing resource does not need can only make releases slow or untestable.
-	if config, smaller := complete.Pruned(t.Config, first.sighting.Address); smaller {
+	if config, smaller := complete.Pruned(t.Config, first.sighting.Address); smaller && first.confirm == 0 {
 		pruned := *s
 		pruned.test.Config = config
 		if err := r.runSearch(ctx, &pruned, nil); err != nil || pruned.Start != bisect.None {
@@ -87,7 +87,7 @@ func (r *run) runSearch(ctx context.Context, s *search, known *probe) (err error
 			}
 			var p probe
 			var err error
-			if known != nil && trial.Index == start && trial.Confirm == 0 {
+			if known != nil && trial == (bisect.Trial{Index: start, Confirm: known.confirm}) {
 				p = *known
 			} else if p, err = r.probe(ctx, t, version, trial.Confirm); err != nil {
 				return bisect.Unknown, err
@@ -127,7 +127,7 @@ func (r *run) hints(ctx context.Context, s *search) (hints, claimed []int) {
 // probeOf returns the probe that counts for a release of the list.
 func (s *search) probeOf(index int) (last probe) {
 	for _, p := range s.probes {
-		if s.label(p) == s.releases[index] && (p.plain || !last.plain) {
+		if s.label(p) == s.releases[index] && p.confirm >= last.confirm {
 			last = p
 		}
 	}

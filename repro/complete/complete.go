@@ -76,10 +76,10 @@ func New(r report.Report, files repro.Files, provider release.Product) (*Draft, 
 	var err error
 	if files == nil {
 		files = repro.Files{mainFile: r.Config}
-		if r.Before != "" {
-			if d.before, err = d.read(repro.Files{mainFile: r.Before}); err != nil {
-				return nil, err
-			}
+	}
+	if r.Before != "" {
+		if d.before, err = d.read(repro.Files{mainFile: r.Before}); err != nil {
+			return nil, err
 		}
 	}
 	if d.after, err = d.read(files); err != nil {

@@ -167,14 +167,13 @@ func pathOf(expr hclsyntax.Expression) (string, bool) {
 	return value.AsString(), true
 }
 
-func (d *Draft) createFile(name, argument string) bool {
+func (d *Draft) createFile(name, argument string) {
 	name = path.Clean(name)
 	if _, exists := d.others[name]; exists || !filepath.IsLocal(name) || name == "." || terraformFile.In(name) {
-		return false
+		return
 	}
 	d.others[name] = fileContent(name, argument)
 	d.record(name, "created with stand-in content")
-	return true
 }
 
 var terraformFile = pattern.New(`\.(?:tf|tofu|tfvars|tfstate)(?:\.json)?$|^\.terraform`)

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfbisect/tfbisect/repro"
+	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
 // credentials are the settings of a provider that tie it to the reporter's
@@ -117,6 +118,9 @@ func (d *Draft) removeSettings(b *block, reason string, names []string) {
 // modernise rewrites what only Terraform 0.11 or 0.12 accepts. Blocks that
 // became maps, and the reverse, need the schema and are left to Repair.
 func (d *Draft) modernise(doc *document) {
+	if aboutOldSyntax.In(d.values.complaint) {
+		return
+	}
 	// Each pass rewrites the outermost of nested calls.
 	for range 3 {
 		changed := doc.edit(func(root *block) {
@@ -135,6 +139,8 @@ func (d *Draft) modernise(doc *document) {
 		}
 	}
 }
+
+var aboutOldSyntax = pattern.New(`Invalid quoted type|function was deprecated`)
 
 var modernTypes = map[string]string{"string": "string", "list": "list(any)", "map": "map(any)"}
 
