@@ -131,8 +131,8 @@ func failureOf(exit error, stdout []byte, log string) error {
 // inherited are the starts of the variables that tell micromamba how to reach
 // the channel. It gets no others, so none of tfbisect's secrets.
 var inherited = []string{
-	"PATH=", "HTTP_PROXY=", "HTTPS_PROXY=", "ALL_PROXY=", "NO_PROXY=", "SSL_CERT_", "CURL_CA_BUNDLE=", "REQUESTS_CA_BUNDLE=",
-	"CONDARC=", "MAMBARC=", "CONDA_SSL_", "MAMBA_SSL_", "CONDA_CHANNEL_ALIAS=", "MAMBA_CHANNEL_ALIAS=",
+	"PATH=", "HTTP_PROXY=", "HTTPS_PROXY=", "ALL_PROXY=", "NO_PROXY=", "SSL_CERT_",
+	"CONDARC=", "MAMBARC=", "CONDA_SSL_", "MAMBA_SSL_", "MAMBA_CACERT_PATH=", "CONDA_CHANNEL_ALIAS=", "MAMBA_CHANNEL_ALIAS=",
 }
 
 func condaEnvironment() (env []string) {
