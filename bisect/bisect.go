@@ -47,9 +47,7 @@ type Search struct {
 	// Confirmations is how many thorough probes each side of an edge needs.
 	// Zero is for probes that cannot be wrong.
 	Confirmations int
-	// ProbeLast also probes the last item once a bad one is known.
-	ProbeLast bool
-	// Also lists more items to probe once a bad one is known.
+	// Also lists further items to probe once a bad one is known.
 	Also []int
 	// Hints are items that probably differ from the one before. They decide
 	// only where to look.

@@ -46,7 +46,7 @@ func TestEdges(t *testing.T) {
 		{"???????gBBBBBBBB", 15, Edge{Exact, 8, 7}, Edge{End, 15, None}},
 	} {
 		s := over(c.history, c.start)
-		s.ProbeLast = true
+		s.Also = []int{s.Len - 1}
 		if got := run(t, s); got.Back != c.back || got.Forward != c.forward {
 			t.Errorf("%s: got %v and %v, want %v and %v", c.history, got.Back, got.Forward, c.back, c.forward)
 		}
@@ -141,7 +141,7 @@ func randomHistory(r *rand.Rand) string {
 
 func randomSearch(r *rand.Rand, text string) Search {
 	s := over(text, r.IntN(len(text)), r.IntN(len(text)), len(text)-1)
-	s.ProbeLast = true
+	s.Also = []int{s.Len - 1}
 	s.Hints = []int{r.IntN(len(text)), r.IntN(len(text))}
 	every := 1 + r.IntN(9)
 	s.Cheap = func(i int) bool { return i%every == 0 }

@@ -50,9 +50,6 @@ func (p planner) plan(known history) step {
 	}
 	s.result.Back = s.findEdge(-1)
 	s.result.Forward = s.findEdge(+1)
-	if p.ProbeLast {
-		s.probe(p.Len - 1)
-	}
 	for _, i := range p.Also {
 		s.probe(i)
 	}
@@ -133,7 +130,11 @@ func (p planner) guess(known history, needed []Trial) []Trial {
 	for range guessDepth {
 		var next []step
 		for _, from := range round {
-			for _, outcome := range []Outcome{Good, Bad} {
+			outcomes := []Outcome{Good, Bad}
+			if from.result.Start == None {
+				slices.Reverse(outcomes) // a start is likely to be bad
+			}
+			for _, outcome := range outcomes {
 				to := p.plan(from.assuming(outcome))
 				next = append(next, to)
 				for _, trial := range to.needed {

@@ -58,6 +58,9 @@ func (d *driver) run(ctx context.Context, step Step) (StepResult, error) {
 	if err != nil {
 		return StepResult{}, err
 	}
+	if proxy != nil && step.Command != Schema {
+		proxy.StartProvider()
+	}
 	// The parent counts what reaches standard error towards the output limit.
 	var stdout, stderr strings.Builder
 	d.terraform.SetStderr(io.MultiWriter(os.Stderr, &stderr))

@@ -45,10 +45,10 @@ func (r *run) attempt(ctx context.Context, source report.Report, files repro.Fil
 		return f, err
 	}
 
-	f, lowerEnd, err := r.bisect(ctx, explorer{r, draft, true})
+	f, lowerEnd, err := r.bisect(ctx, explorer{r, draft, r.cli, true})
 	if err == nil && lowerEnd {
 		// The symptom needs no upgrade, so the search can go further back without one.
-		if plain, _, err := r.bisect(ctx, explorer{r, draft, false}); err != nil || plain.Failure != nil {
+		if plain, _, err := r.bisect(ctx, explorer{r, draft, r.cli, false}); err != nil || plain.Failure != nil {
 			return plain, err
 		}
 	}
@@ -117,7 +117,8 @@ func (e explorer) tryHarder(ctx context.Context, tried []probe) ([]probe, error)
 		return tried, err
 	}
 	e.tell(Event{Status: "trying the reporter's Terraform"})
-	p, _, err := e.try(ctx, reported.test.Config, reported.version, cli, func(probe) bool { return false })
+	e.cli = cli
+	p, _, err := e.try(ctx, reported.test.Config, reported.version, nil)
 	if isBad(p) {
 		tried = append(tried, p)
 	}

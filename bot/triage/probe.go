@@ -22,6 +22,8 @@ type test struct {
 	lacking func(output.Diagnostic) bool
 	// partial is set when the symptom may lie beyond the recipe's last stage.
 	partial bool
+	// narrowed, if set, waits for the symptom that replaces the one above.
+	narrowed func(context.Context) (symptom.Symptom, error)
 }
 
 // A probe is a test that was run on one release, and judged.
@@ -36,6 +38,8 @@ type probe struct {
 	// at is the step that decided the outcome, and shown what it did.
 	at    step
 	shown repro.StepResult
+	// early is the search that began while this probe, the first bad one, still ran.
+	early *search
 }
 
 // probe runs a test. Confirmations, numbered from 1, run on plain Terraform.
@@ -44,6 +48,9 @@ func (r *run) probe(ctx context.Context, t test, version string, confirm int) (p
 	steps := t.steps(version, t.symptom.Kind)
 	result, err := r.do(ctx, t.job(r.provider, steps, confirm > 0), confirm)
 	p := probe{done: result, test: t, version: version, confirm: confirm}
+	if err == nil && t.narrowed != nil {
+		p.test.symptom, err = t.narrowed(ctx)
+	}
 	if err == nil {
 		p.judge(steps)
 	}

@@ -56,12 +56,12 @@ func (t *Triager) Recheck(ctx context.Context, request Request, f templates.Find
 	if err != nil {
 		return f, err
 	}
-	s := &search{test: first.test, first: first, releases: releases[start:]}
+	s := &search{test: first.test, version: first.version, releases: releases[start:]}
 	f.Newest, f.NewestOutcome = releases[len(releases)-1], templates.Untestable
 	if !isBad(first) {
 		return f, nil
 	}
-	if err := r.runSearch(ctx, s, &first); err != nil || s.Start == bisect.None || s.Flake != nil {
+	if err := r.begin(ctx, s).finish(first); err != nil || s.Start == bisect.None || s.Flake != nil {
 		return f, err
 	}
 	b := s.boundaries()

@@ -2,13 +2,12 @@ package triage
 
 import (
 	"context"
-	"errors"
+	"maps"
 	"slices"
 	"sync"
 
 	"github.com/tfbisect/tfbisect/bisect"
 	"github.com/tfbisect/tfbisect/bot/changelog"
-	"github.com/tfbisect/tfbisect/repro"
 	"github.com/tfbisect/tfbisect/repro/complete"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/report"
@@ -16,46 +15,101 @@ import (
 )
 
 // A search is one test over the releases of the provider, or of the CLI.
+//
+// It can begin before the symptom has been seen: its probes then run on spare
+// cores, and are judged once it is given the first bad one.
 type search struct {
-	bisect.Result
-	test test
-	// first is the probe that showed the symptom before the search began.
-	first    probe
+	test     test
 	overCLI  bool
 	releases []string
-	probes   []probe
+	// version is the provider's release at which the search starts.
+	version string
+
+	// first is the probe that showed the symptom. It is set when ready is closed.
+	first probe
+	ready chan struct{}
+	// stop ends the search, and waits for its probes.
+	stop func()
+	done chan struct{}
+	err  error
+
+	mu     sync.Mutex
+	probes []probe
+	bisect.Result
 }
 
-// search fixes the test that a bad probe ran, and finds the edges around it.
-func (r *run) search(ctx context.Context, first probe) (*search, error) {
-	t := first.test
-	t.symptom, t.last, t.partial = first.sighting.Exactly, first.at.stage, false
+// begin starts a search in the background. The caller must finish or stop it.
+func (r *run) begin(ctx context.Context, s *search) *search {
+	ctx, cancel := context.WithCancel(ctx)
+	s.ready, s.done = make(chan struct{}), make(chan struct{})
+	s.stop = func() {
+		cancel()
+		<-s.done
+	}
+	go func() {
+		defer close(s.done)
+		defer cancel()
+		s.Result, s.err = r.bisectOf(ctx, s).Run(ctx)
+	}()
+	return s
+}
+
+// finish gives a search its first bad probe, and waits for its edges.
+func (s *search) finish(first probe) error {
+	s.first = first
+	close(s.ready)
+	<-s.done
+	return s.err
+}
+
+// overReleases returns a search of the provider's releases that has not begun.
+func (r *run) overReleases(t test, version string) *search {
+	t.partial = false
 	if t.last == validate {
 		t.Before, t.from, t.Prepare = nil, "", nil
 	}
+	return &search{test: t, version: version, releases: r.releases[max(slices.Index(r.releases, t.from), 0):]}
+}
+
+// search fixes the test that a bad probe ran, and finds the edges around it. It
+// takes over the search that began early, if that guessed the test right.
+func (r *run) search(ctx context.Context, first probe) (*search, error) {
+	t := first.test
+	t.last = first.at.stage
 	if t.symptom.Kind == report.Drift && t.last == plan && t.Before != nil {
 		first.sighting.Doubt = "the plan may be the one that the change calls for"
 	}
-	s := &search{test: t, first: first, releases: r.releases[max(slices.Index(r.releases, t.from), 0):]}
-	if overCLI, err := r.followsCLI(ctx, t, first); err != nil {
-		return nil, err
-	} else if overCLI {
-		if s.releases, err = r.supported(ctx, t.cli.Product); err != nil {
-			return nil, err
-		}
-		s.overCLI = true
-	}
-	r.tell(Event{Status: "searching the releases around " + s.label(first)})
-
 	// What the failing resource does not need can only make releases slow or untestable.
-	if config, smaller := complete.Pruned(t.Config, first.sighting.Address); smaller && first.confirm == 0 {
-		pruned := *s
-		pruned.test.Config = config
-		if err := r.runSearch(ctx, &pruned, nil); err != nil || pruned.Start != bisect.None {
-			return &pruned, err
+	pruned, prunable := complete.Pruned(t.Config, first.sighting.Address)
+	prunable = prunable && first.confirm == 0
+	overCLI, err := r.followsCLI(ctx, t, first)
+	r.tell(Event{Status: "searching the releases around " + releaseOf(first)})
+	if early := first.early; early != nil {
+		if err == nil && !prunable && !overCLI && early.test.last == t.last {
+			return early, early.finish(first)
+		}
+		early.stop()
+	}
+
+	releases := r.overReleases(t, first.version).releases
+	if err == nil && overCLI {
+		releases, err = r.supported(ctx, t.cli.Product)
+	}
+	if err != nil {
+		return nil, err
+	}
+	searchWith := func(config complete.Config) (*search, error) {
+		t.Config = config
+		s := r.overReleases(t, first.version)
+		s.overCLI, s.releases = overCLI, releases
+		return s, r.begin(ctx, s).finish(first)
+	}
+	if prunable {
+		if s, err := searchWith(pruned); err != nil || s.Start != bisect.None {
+			return s, err
 		}
 	}
-	return s, r.runSearch(ctx, s, &first)
+	return searchWith(first.test.Config)
 }
 
 // label is the release of a probe in the list that is searched.
@@ -66,58 +120,83 @@ func (s *search) label(p probe) string {
 	return p.version
 }
 
-// runSearch takes the outcome of the first release from known, if it is given.
-func (r *run) runSearch(ctx context.Context, s *search, known *probe) (err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	start := slices.Index(s.releases, s.label(s.first))
+func (r *run) bisectOf(ctx context.Context, s *search) bisect.Search {
 	product := r.provider
 	if s.overCLI {
 		product = s.test.cli.Product
 	}
-	var mu sync.Mutex
+	start := slices.Index(s.releases, s.label(probe{test: s.test, version: s.version}))
 	b := bisect.Search{
-		Len: len(s.releases), Starts: []int{start}, Confirmations: r.confirmations(), ProbeLast: true,
+		Len: len(s.releases), Starts: []int{start}, Confirmations: r.confirmations(), Also: []int{len(s.releases) - 1},
 		Cheap: func(i int) bool { return r.Store.Has(release.Release{Product: product, Version: s.releases[i]}) },
 		Idle:  r.machine.Idle(ctx), Progress: r.setLeft,
 		Probe: func(ctx context.Context, trial bisect.Trial) (bisect.Outcome, error) {
-			t, version := s.test, s.releases[trial.Index]
-			if s.overCLI {
-				t.cli.Version, version = version, s.first.version
-			}
-			var p probe
-			var err error
-			if known != nil && trial == (bisect.Trial{Index: start, Confirm: known.confirm}) {
-				p = *known
-			} else if p, err = r.probe(ctx, t, version, trial.Confirm); err != nil {
+			p, err := r.runTrial(ctx, s, trial, trial.Index == start)
+			if err != nil {
 				return bisect.Unknown, err
 			}
-			mu.Lock()
-			defer mu.Unlock()
+			s.mu.Lock()
+			defer s.mu.Unlock()
 			s.probes = append(s.probes, p)
 			return p.outcome, nil
 		},
 	}
 	if !s.overCLI {
-		b.Hints, b.Also = r.hints(ctx, s)
+		hints, claimed := r.hints(ctx, s.releases)
+		b.Hints, b.Also = hints, append(b.Also, claimed...)
 	}
-	s.Result, err = b.Run(ctx)
-	return err
+	return b
+}
+
+func (r *run) runTrial(ctx context.Context, s *search, trial bisect.Trial, isStart bool) (probe, error) {
+	t, version := s.test, s.releases[trial.Index]
+	if s.overCLI {
+		t.cli.Version, version = version, s.version
+	}
+	// The first probe need not run again, unless the configuration has been pruned since.
+	if isStart && trial.Confirm == 0 {
+		if _, err := s.awaitSymptom(ctx); err != nil {
+			return probe{}, err
+		}
+	}
+	if isStart && s.isReady() && trial.Confirm == s.first.confirm && maps.Equal(t.Files, s.first.test.Files) {
+		return s.first, nil
+	}
+	t.narrowed = s.awaitSymptom
+	return r.probe(ctx, t, version, trial.Confirm)
+}
+
+func (s *search) isReady() bool {
+	select {
+	case <-s.ready:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *search) awaitSymptom(ctx context.Context) (symptom.Symptom, error) {
+	select {
+	case <-s.ready:
+		return s.first.sighting.Exactly, nil
+	case <-ctx.Done():
+		return symptom.Symptom{}, ctx.Err()
+	}
 }
 
 // hints returns where the report and the changelog suggest that things changed,
 // and the releases about which the report claims something.
-func (r *run) hints(ctx context.Context, s *search) (hints, claimed []int) {
-	if i := slices.Index(s.releases, r.Report.ClaimedFirstBad); i >= 0 {
+func (r *run) hints(ctx context.Context, releases []string) (hints, claimed []int) {
+	if i := slices.Index(releases, r.Report.ClaimedFirstBad); i >= 0 {
 		hints, claimed = append(hints, i), append(claimed, i)
 	}
-	if i := slices.Index(s.releases, r.claimedGood()); i >= 0 {
+	if i := slices.Index(releases, r.claimedGood()); i >= 0 {
 		hints, claimed = append(hints, i+1), append(claimed, i)
 	}
-	if r.Codebase != nil && s.first.sighting.Type != "" {
-		mentions, _ := changelog.Mentions(ctx, r.Codebase, []string{s.first.sighting.Type}) // the search works without
+	if r.Codebase != nil && len(r.Report.Affected) > 0 {
+		mentions, _ := changelog.Mentions(ctx, r.Codebase, r.Report.Affected) // the search works without
 		for _, v := range mentions {
-			i, _ := slices.BinarySearchFunc(s.releases, v, compareVersions)
+			i, _ := slices.BinarySearchFunc(releases, v, compareVersions)
 			hints = append(hints, i)
 		}
 	}
@@ -136,44 +215,3 @@ func (s *search) probeOf(index int) (last probe) {
 
 // sighting is the symptom as the confirmed end of the bad stretch showed it.
 func (s *search) sighting() *symptom.Sighting { return s.probeOf(s.Back.Bad).sighting }
-
-// reportersCLI returns the CLI nearest to the reporter's, or the run's own when there is no other to try.
-func (r *run) reportersCLI(ctx context.Context) (repro.CLI, error) {
-	want := release.Release{Product: release.Terraform, Version: r.Report.TerraformVersion}
-	if r.Report.OpenTofuVersion != "" {
-		want = release.Release{Product: release.OpenTofu, Version: r.Report.OpenTofuVersion}
-	}
-	if r.cli != repro.PinnedCLI || r.Terraform != "" || want.Version == "" || isTooOld(want.Product, want.Version) {
-		return r.cli, nil
-	}
-	releases, err := r.supported(ctx, want.Product)
-	if errors.Is(err, release.ErrNotFound) {
-		return r.cli, nil
-	} else if err != nil {
-		return r.cli, err
-	}
-	near := nearest(releases, want.Version)
-	want.Version = near[max(slices.IndexFunc(near, func(v string) bool { return minorOf(v) == minorOf(want.Version) }), 0)]
-	return repro.CLI{Release: want}, nil
-}
-
-// followsCLI reports whether the CLI, and not the provider, decides the symptom:
-// it is the CLI's own crash, or it needs the reporter's CLI and shows on other
-// releases of the provider too.
-func (r *run) followsCLI(ctx context.Context, t test, first probe) (bool, error) {
-	switch {
-	case t.cli.Path != "":
-		return false, nil
-	case r.provider == "" || first.sighting.InTerraform:
-		return true, nil
-	case t.cli == r.cli:
-		return false, nil
-	}
-	older := r.releases[max(slices.Index(r.releases, first.version)-8, 0)]
-	for _, version := range distinct(append(nearest(r.releases, r.claimedGood()), older)) {
-		if p, err := r.probe(ctx, t, version, 0); err != nil || p.outcome == bisect.Good {
-			return false, err
-		}
-	}
-	return true, nil
-}

@@ -44,7 +44,7 @@ func (h history) read(ctx context.Context, index int) (*cfn.Schema, error) {
 // trace searches the later releases for the end of a fault, and words the result.
 func (h history) trace(ctx context.Context, f finding, reported *cfn.Schema) (*templates.SchemaFault, error) {
 	result, err := bisect.Search{
-		Len: len(h.versions), Starts: []int{0}, ProbeLast: true,
+		Len: len(h.versions), Starts: []int{0}, Also: []int{len(h.versions) - 1},
 		Probe: func(ctx context.Context, trial bisect.Trial) (bisect.Outcome, error) {
 			if trial.Index == 0 {
 				return bisect.Bad, nil

@@ -58,7 +58,6 @@ func Serve(ctx context.Context, dir string, options Options) (*Proxy, error) {
 	}
 	if !options.Aliased {
 		p.shared = p.lazyProcess()
-		go func() { _, _ = p.shared() }() // starts while Terraform does; the first call gets any error
 	}
 	socket := filepath.Join(dir, filepath.Base(options.Path)+".sock")
 	listener, err := new(net.ListenConfig).Listen(ctx, "unix", socket)
@@ -90,6 +89,13 @@ func (p *Proxy) lazyProcess() func() (*process, error) {
 		}
 		return provider, err
 	})
+}
+
+// StartProvider starts the shared process now, while Terraform starts, and not at the first call.
+func (p *Proxy) StartProvider() {
+	if p.shared != nil {
+		go func() { _, _ = p.shared() }() // that call gets any error
+	}
 }
 
 // EndCommand is called after each Terraform command. It returns the provider's
