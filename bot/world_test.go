@@ -3,7 +3,6 @@ package bot_test
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -24,8 +23,6 @@ import (
 	"github.com/tfbisect/tfbisect/bot/settings"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
-	"github.com/tfbisect/tfbisect/bot/triage"
-	"github.com/tfbisect/tfbisect/templates"
 )
 
 func TestMain(m *testing.M) {
@@ -43,118 +40,6 @@ const (
 	operatorToken = "token-of-the-operator"
 	day           = 24 * time.Hour
 )
-
-// config is HCL whose words tell the fake triager what to find.
-func config(words string) string {
-	return "```hcl\nresource \"aws_vpc\" \"main\" {\n  name = \"" + words + "\"\n}\n```\n"
-}
-
-func bugReport(words string) string {
-	return "With Terraform 1.5.7 and AWS provider 3.72.0:\n\n" + config(words) + "\n```\nError: expected name to be short\n```\n"
-}
-
-// fakeTriager finds what a configuration's words say. With "slow" it waits for the gate.
-type fakeTriager struct {
-	gate                    chan struct{}
-	newest, fixedIn         atomic.Value
-	sandboxBroken           atomic.Bool
-	running, rechecks, runs atomic.Int32
-
-	mu       sync.Mutex
-	requests []triage.Request
-}
-
-func newFakeTriager() *fakeTriager {
-	f := &fakeTriager{gate: make(chan struct{})}
-	f.newest.Store("4.0.0")
-	f.fixedIn.Store("")
-	return f
-}
-
-func wordsOf(r triage.Request) string {
-	if r.Files != nil {
-		return r.Files["main.tf"]
-	}
-	return r.Report.Config
-}
-
-func (f *fakeTriager) Run(ctx context.Context, r triage.Request) (templates.Findings, error) {
-	f.mu.Lock()
-	f.requests = append(f.requests, r)
-	f.mu.Unlock()
-	f.runs.Add(1)
-	says := func(word string) bool { return strings.Contains(wordsOf(r), word) }
-	probe := templates.Probe{Version: "3.72.0", Outcome: templates.Bad, Output: "what the probe printed", Gaps: []string{"ec2:Unknown"}}
-	if r.Progress != nil {
-		r.Progress(triage.Event{Status: "searching backwards"})
-		r.Progress(triage.Event{Probe: &probe, Left: 7})
-	}
-	if says("slow") {
-		f.running.Add(1)
-		defer f.running.Add(-1)
-		select {
-		case <-f.gate:
-		case <-ctx.Done():
-			return templates.Findings{}, ctx.Err()
-		}
-	}
-	found := templates.Findings{Facts: templates.Facts{Title: r.Report.Title, Provider: "hashicorp/aws"}, Probes: []templates.Probe{probe}}
-	switch {
-	case r.Bad == "9.9.9":
-		return found, triage.UsageError("hashicorp/aws has no release 9.9.9")
-	case says("failing"), f.sandboxBroken.Load():
-		return found, errors.New("the disk at /secret/path is full")
-	case wordsOf(r) == "":
-		found.Verdict, found.Missing, found.Labels = templates.NeedsInfo, []string{"the configuration"}, []templates.Label{templates.LabelNeedsRepro}
-	case says("inconclusive"):
-		found.Verdict = templates.Inconclusive
-	case says("passes"):
-		found.Verdict = templates.NotReproduced
-	default:
-		found.Verdict, found.Labels = templates.NotARegression, []templates.Label{templates.LabelReproduced}
-		found.Failure = &templates.Failure{Address: "module.m.aws_vpc.main", Message: "too long", Fingerprint: wordsOf(r), AsReported: !says("unrelated")}
-		found.Repro = &templates.Repro{Files: templates.Files{"main.tf": wordsOf(r)}}
-		found.Newest, found.NewestOutcome = f.newest.Load().(string), templates.Bad
-		if says("regression") {
-			found.Verdict, found.LastGood, found.FirstBad = templates.Regression, "3.71.0", "3.72.0"
-			found.Labels = append(found.Labels, templates.LabelRegression)
-		}
-	}
-	return found, nil
-}
-
-func (*fakeTriager) Minimize(_ context.Context, _ triage.Request, found templates.Findings) (templates.Findings, error) {
-	found.Repro.Minimal = templates.Files{"main.tf": "the_minimal_configuration {}"}
-	return found, nil
-}
-
-func (f *fakeTriager) Recheck(_ context.Context, _ triage.Request, found templates.Findings) (templates.Findings, error) {
-	f.rechecks.Add(1)
-	found.Newest = f.newest.Load().(string)
-	if fix := f.fixedIn.Load().(string); fix != "" {
-		found.NewestOutcome, found.FixedIn = templates.Good, templates.Nullable(fix)
-		found.Labels = append(found.Labels, templates.LabelFixedInRelease)
-	}
-	found.Probes = append(found.Probes, templates.Probe{Version: found.Newest, Outcome: found.NewestOutcome})
-	return found, nil
-}
-
-func (f *fakeTriager) Newest(context.Context, string) (string, error) {
-	return f.newest.Load().(string), nil
-}
-
-func (f *fakeTriager) CheckSandbox(context.Context) error {
-	if f.sandboxBroken.Load() {
-		return errors.New("user namespaces are off")
-	}
-	return nil
-}
-
-func (f *fakeTriager) request(i int) triage.Request {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.requests[i]
-}
 
 // A world is a GitHub with one repository, and an App that serves it.
 type world struct {

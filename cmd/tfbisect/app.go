@@ -129,6 +129,7 @@ func (s *appSettings) withApp(ctx context.Context, f func(*bot.App) error) error
 		return err
 	}
 	defer database.Close()
+	s.options.Allow = strings.Fields(strings.Join(s.options.Allow, " ")) // As in "acme, other".
 	s.options.KeepLogs, s.options.CacheStats = time.Duration(min(s.keepDays, 36_500))*24*time.Hour, releases.Stats
 	return f(bot.New(database, github, triager, s.options))
 }

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"testing"
 
+	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 )
@@ -37,4 +39,31 @@ func TestWebhookEndsInOneComment(t *testing.T) {
 		d.holds(d.get(d.url+regexp.MustCompile(`/runs/\w+`).FindString(comment)), "200 OK", "to be at least (90)")
 		d.holds(d.get(d.url+"/readyz"), "200 OK")
 	})
+}
+
+// No source here has awscc, and the diagnosis needs none.
+func TestUpstreamSchemaIsLabelled(t *testing.T) {
+	t.Parallel()
+	d := deploy(t, storetest.SQLite(t))
+	d.mirror()
+	repo := d.github.AddRepo(hubtest.Owner + "/terraform-provider-awscc")
+	for tag, ordered := range map[string]bool{"v1.0.0": true, "v1.1.0": true, "v1.2.0": false, "v1.3.0": false} {
+		repo.SetFile(tag, "internal/service/cloudformation/schemas/AWS_Toyshop_GiftBox.json", fmt.Sprintf(`{
+			"typeName": "AWS::Toyshop::GiftBox",
+			"properties": {"Stickers": {"type": "array", "insertionOrder": %v, "items": {"type": "string"}}}
+		}`, ordered))
+	}
+	d.start("serve")
+	issue := repo.Open("reporter", "Perpetual diff in awscc_toyshop_gift_box", "Every plan shows this, with awscc 1.0.0.\n\n```hcl\n"+`resource "awscc_toyshop_gift_box" "b" {
+  stickers = ["x", "y"]
+}`+"\n```\n\n```\n"+`  # awscc_toyshop_gift_box.b will be updated in-place
+  ~ resource "awscc_toyshop_gift_box" "b" {
+      ~ stickers = [
+          ~ "y" -> "x",
+          ~ "x" -> "y",
+        ]
+    }`+"\n```\n")
+	d.send(issue.Opened)
+	d.settle()
+	d.holds(fmt.Sprint(issue.View().Labels, issue.View().Said()), "upstream-schema]", "AWS::Toyshop::GiftBox", "insertionOrder", "1.2.0")
 }

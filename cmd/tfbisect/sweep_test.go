@@ -1,9 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -22,20 +19,6 @@ const vpnReport = "Terraform 1.15.5, AWS provider 3.72.0.\n\n```hcl\n" + `resour
   type                = "ipsec.1-aes256"
 }` + "\n```\n\n```\nError: expected type to be one of [ipsec.1], got ipsec.1-aes256\n```\n"
 
-// publish puts a real release into a mirror folder.
-func (d *deployment) publish(mirror string, r release.Release) {
-	binary, err := releasetest.Store(d).Get(d.Context(), r)
-	d.must(err)
-	d.Cleanup(func() { binary.Close() })
-	home, name := "terraform", "terraform"
-	if r.Product != release.Terraform {
-		home, name = "registry.terraform.io/hashicorp/aws", "terraform-provider-aws_v"+r.Version
-	}
-	folder := filepath.Join(mirror, home, r.Version, runtime.GOOS+"_"+runtime.GOARCH)
-	d.must(os.MkdirAll(folder, 0o700))
-	d.must(os.Symlink(binary.Path, filepath.Join(folder, name)))
-}
-
 func aws(version string) release.Release {
 	return release.Release{Product: "hashicorp/aws", Version: version}
 }
@@ -43,10 +26,8 @@ func aws(version string) release.Release {
 // mirror makes a folder the source, with a cache of its own, and returns it.
 func (d *deployment) mirror(releases ...release.Release) string {
 	mirror := d.TempDir()
-	d.set("SOURCE="+mirror, "CACHE="+d.TempDir(), "TOOLS="+filepath.Join(releasetest.Store(d).Stats().Folder, "tools"))
-	for _, r := range append(releases, repro.PinnedCLI.Release) {
-		d.publish(mirror, r)
-	}
+	d.set("SOURCE="+mirror, "CACHE="+d.TempDir(), "TOOLS="+releasetest.Tools(d))
+	releasetest.Publish(d, mirror, append(releases, repro.PinnedCLI.Release)...)
 	return mirror
 }
 
@@ -68,7 +49,7 @@ func TestSweepSparesABugUntilAReleaseFixesIt(t *testing.T) {
 		t.Fatalf("labels are %q after %q", labels, issue.View().Said())
 	}
 
-	d.publish(mirror, aws("4.1.0"))
+	releasetest.Publish(t, mirror, aws("4.1.0"))
 	writes := len(d.github.Writes())
 	output := d.run("sweep", "--dry-run")
 	d.holds(output, "acme/terraform-provider-aws#1: would: comment (it no longer reproduces on 4.1.0)", "issues 2, did 0")
