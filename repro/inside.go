@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/gob"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 
 	"github.com/tfbisect/tfbisect/repro/emulator"
 	"github.com/tfbisect/tfbisect/repro/plugin"
@@ -99,7 +101,9 @@ func (o order) run(ctx context.Context, reports *json.Encoder) error {
 	traffic := func() emulator.Traffic { return emulator.Traffic{} }
 	if o.callsAPI() {
 		gateway, err := openGateway(stuck)
-		if err != nil {
+		if errors.Is(err, syscall.EPIPE) {
+			return reports.Encode(Result{Stopped: "the emulator has stopped"})
+		} else if err != nil {
 			return err
 		}
 		traffic = gateway.Traffic

@@ -4,8 +4,10 @@
 package emulator
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -61,7 +63,10 @@ func (e *Emulator) Link() (*os.File, error) {
 	defer remote.Close()
 	if err := send(e.control, remote); err != nil {
 		link.Close()
-		return nil, fmt.Errorf("the emulator has stopped: %w", err)
+		if errors.Is(err, syscall.EPIPE) {
+			<-e.done
+		}
+		return nil, cmp.Or(e.Err(), err)
 	}
 	return link, nil
 }

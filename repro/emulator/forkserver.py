@@ -5,6 +5,7 @@ its link, and its copy serves that socket until the link closes. This process
 never handles a request, so nothing passes from one probe to the next.
 """
 
+import contextlib
 import gc
 import logging
 import os
@@ -16,8 +17,6 @@ import threading
 gc.disable()  # collecting would touch, and so copy, every page in each fork
 
 from moto import backends
-from moto.core import DEFAULT_ACCOUNT_ID
-from moto.core.base_backend import BackendDict
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 
@@ -26,7 +25,8 @@ wishes, wish = socket.socketpair(type=socket.SOCK_DGRAM)
 
 
 def create_and_tell(service):
-    wish.send(str(service).encode(), socket.MSG_DONTWAIT)
+    with contextlib.suppress(BlockingIOError):
+        wish.send(str(service).encode(), socket.MSG_DONTWAIT)
     return create_backend_app(service)
 
 
@@ -36,7 +36,8 @@ moto = DomainDispatcherApplication(create_and_tell)
 def preload(service):
     """Loads a service that one copy needed, so that later copies have it."""
     if service not in moto.app_instances and service in backends.list_of_moto_modules():
-        moto.app_instances[service] = create_backend_app(service)
+        with contextlib.suppress(Exception):  # the copy meets the same fault, and reports it
+            moto.app_instances[service] = create_backend_app(service)
 
 
 def application(environ, start_response):

@@ -88,13 +88,7 @@ func exceeded(root string, limits Limits) Resource {
 	if len(processes) > limits.Processes {
 		return Processes
 	}
-	var memory uint64
-	for _, process := range processes {
-		if status, err := process.NewStatus(); err == nil {
-			memory += status.RssAnon + status.RssShmem + status.VmSwap
-		}
-	}
-	if memory > uint64(max(limits.Memory, 0)) {
+	if limit := uint64(max(limits.Memory, 0)); memoryOf(processes, false) > limit && memoryOf(processes, true) > limit {
 		return Memory
 	}
 	// The kernel already refuses the write. Ending here names the cause.
@@ -103,6 +97,22 @@ func exceeded(root string, limits Limits) Resource {
 		return Disk
 	}
 	return ""
+}
+
+// memoryOf counts pages that forks share once for each fork, unless it is asked
+// to be exact, which takes a walk of every page table.
+func memoryOf(processes procfs.Procs, exact bool) (sum uint64) {
+	for _, process := range processes {
+		status, _ := process.NewStatus() // it may have exited
+		memory := status.RssAnon + status.RssShmem
+		if exact {
+			if rollup, err := process.ProcSMapsRollup(); err == nil {
+				memory = min(memory, rollup.Pss)
+			}
+		}
+		sum += memory + status.VmSwap
+	}
+	return sum
 }
 
 // maxFiles bounds empty files, which take kernel memory and no disk blocks.
