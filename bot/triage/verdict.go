@@ -18,6 +18,9 @@ import (
 // conclude says no more than the search has shown.
 func (r *run) conclude(s *search) templates.Findings {
 	f := s.verdict()
+	if claim := r.claimedGood(); f.Verdict == templates.NotARegression && s.mayBeTheEmulator(claim) {
+		f = inconclusive("The symptom shows on every release that was run, even on %s, which is said to work. The emulator's replies may be the cause.", claim)
+	}
 	f.Probes, f.Edits = records(s.probes), editsOf(s.test.Config)
 	f.Stage = templates.Nullable(s.test.name(s.test.last))
 	f.Notes = append(f.Notes, r.offlineNote()...)
@@ -84,6 +87,17 @@ func (s *search) doubt() string {
 	}
 	return seen.Doubt
 }
+
+// mayBeTheEmulator reports whether a symptom that follows replies from the
+// emulator was never absent, not even where the reporter saw it absent.
+func (s *search) mayBeTheEmulator(claimedGood string) bool {
+	i := slices.Index(s.releases, claimedGood)
+	return i >= 0 && s.Outcomes[i] == bisect.Bad && !slices.Contains(s.Outcomes, bisect.Good) &&
+		slices.ContainsFunc(s.first.Traffic.Calls, func(call string) bool { return !slices.Contains(setUpCalls, call) })
+}
+
+// setUpCalls are those that a provider makes whatever the configuration.
+var setUpCalls = []string{"sts:GetCallerIdentity", "iam:GetUser", "ec2:DescribeAccountAttributes"}
 
 func (s *search) boundaries() templates.Boundaries {
 	last := len(s.releases) - 1

@@ -63,6 +63,18 @@ func TestVerdict(t *testing.T) {
 	}
 }
 
+func TestSymptomThatContradictsTheReporterEverywhere(t *testing.T) {
+	for _, c := range []struct {
+		history, call string
+		want          bool
+	}{{"BBB", "sqs:CreateQueue", true}, {"BBB", "sts:GetCallerIdentity", false}, {"BBg", "sqs:CreateQueue", false}} {
+		s := searched(t, c.history)
+		if s.first.Traffic.Calls = []string{c.call}; s.mayBeTheEmulator("1.0.0") != c.want {
+			t.Errorf("%+v: got the opposite", c)
+		}
+	}
+}
+
 func TestBreakingChangeEarnsNoRegressionLabel(t *testing.T) {
 	f := searched(t, "gB").verdict()
 	f.Evidence = &templates.Evidence{Changelog: []templates.ChangelogEntry{{Breaking: true}}}

@@ -14,6 +14,8 @@ import (
 
 const (
 	aws release.Product = "hashicorp/aws"
+	// defaultRegion is the sandbox's. In stand-in values it gives way to the configuration's.
+	defaultRegion = "us-east-1"
 	// image is an AMI that the emulator has.
 	image = "ami-12c6146b"
 
@@ -153,7 +155,7 @@ func (m *maker) lookUp(argument, forType string, kind cty.Type, nth int, mayCrea
 		if !entry.match.In(argument) {
 			continue
 		}
-		value := strings.NewReplacer("@@", "@", "#", strconv.Itoa(nth+1), "@", string(rune('a'+nth))).Replace(entry.text)
+		value := strings.NewReplacer(defaultRegion, m.region, "@@", "@", "#", strconv.Itoa(nth+1), "@", string(rune('a'+nth))).Replace(entry.text)
 		_, err := strconv.Atoi(value)
 		typeName, attribute, _ := strings.Cut(entry.object, ".")
 		switch {

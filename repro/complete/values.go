@@ -127,7 +127,8 @@ func (v *values) blames(setting string) bool {
 type maker struct {
 	*values
 	// real allows values that are the IDs of stand-in resources.
-	real func(typeName string) bool
+	real   func(typeName string) bool
+	region string
 	// before is set for the first apply of an update.
 	before bool
 	// later holds the values that must stay unknown until apply.
