@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/tfbisect/tfbisect/bisect"
 	"github.com/tfbisect/tfbisect/repro"
-	"github.com/tfbisect/tfbisect/repro/complete"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/repro/sandbox"
@@ -45,14 +43,53 @@ func (r *run) attempt(ctx context.Context, source report.Report, files repro.Fil
 		return f, err
 	}
 
-	f, lowerEnd, err := r.bisect(ctx, explorer{r, draft, r.cli, true})
-	if err == nil && lowerEnd {
-		// The symptom needs no upgrade, so the search can go further back without one.
-		if plain, _, err := r.bisect(ctx, explorer{r, draft, r.cli, false}); err != nil || plain.Failure != nil {
-			return plain, err
+	e := explorer{run: r, draft: draft, cli: r.cli, upgrades: true}
+	f, s, err := r.bisect(ctx, e)
+	if err != nil || f.Failure == nil {
+		return f, err
+	}
+	if worthIt, err := e.reconsider(ctx, s); err != nil || !worthIt {
+		return f, err
+	}
+	again, better, err := r.bisect(ctx, e)
+	if err != nil || again.Failure != nil && better.knownEdges() >= s.knownEdges() {
+		return again, err
+	}
+	return f, nil
+}
+
+// reconsider changes what kept a search from an edge, and reports whether it could.
+func (e *explorer) reconsider(ctx context.Context, s *search) (bool, error) {
+	if s.test.from != "" && s.Back.Kind == bisect.End {
+		e.upgrades = false // the symptom needs none, and without one the search goes further back
+		return true, nil
+	}
+	// The symptom can hide a flaw of the draft, which only a release without it gets far enough to meet.
+	for direction, edge := range []bisect.Edge{s.Back, s.Forward} {
+		if s.overCLI || edge.Kind != bisect.Hidden && edge.Kind != bisect.Range {
+			continue
+		}
+		if beyond := s.probeOf(edge.Bad + 2*direction - 1); beyond.outcome == bisect.Untestable && beyond.shown.Failed {
+			e.tell(Event{Status: "completing the configuration on " + beyond.version})
+			p, err := e.settle(ctx, beyond.version)
+			if p.early != nil {
+				p.early.stop()
+			}
+			if err != nil || p.outcome == bisect.Good || isBad(p) {
+				return true, err
+			}
 		}
 	}
-	return f, err
+	return false, nil
+}
+
+func (s *search) knownEdges() (n int) {
+	for _, edge := range []bisect.Edge{s.Back, s.Forward} {
+		if edge.Kind == bisect.Exact || edge.Kind == bisect.End {
+			n++
+		}
+	}
+	return n
 }
 
 // prepare lists the releases, and starts to fetch what the first probes need.
@@ -69,32 +106,31 @@ func (r *run) prepare(ctx context.Context) error {
 	return nil
 }
 
-// bisect also reports whether an upgrade was bad from the release that wrote the state.
-func (r *run) bisect(ctx context.Context, e explorer) (f templates.Findings, lowerEnd bool, err error) {
+// bisect also returns the search, if there was a bad release to start one from.
+func (r *run) bisect(ctx context.Context, e explorer) (f templates.Findings, s *search, err error) {
 	r.tell(Event{Status: "looking for a release that shows the symptom"})
 	tried, err := e.explore(ctx)
 	if err != nil {
-		return f, false, err
+		return f, nil, err
 	}
 	if !isBad(tried[len(tried)-1]) {
 		if tried, err = e.tryHarder(ctx, tried); err != nil {
-			return f, false, err
+			return f, nil, err
 		}
 	}
 	first := tried[len(tried)-1]
 	if !isBad(first) {
-		return r.unseen(tried), false, nil
+		return r.unseen(tried), nil, nil
 	}
 
-	s, err := r.search(ctx, first)
-	if err != nil {
-		return f, false, err
+	if s, err = r.search(ctx, first); err != nil {
+		return f, nil, err
 	}
 	f = r.conclude(s)
 	if f.Verdict == templates.Regression && !s.overCLI {
 		f.Evidence, err = r.evidence(ctx, s)
 	}
-	return f, s.test.from != "" && s.Start != bisect.None && s.Back.Kind == bisect.End, err
+	return f, s, err
 }
 
 func isBad(p probe) bool { return p.outcome == bisect.Bad }
@@ -130,49 +166,4 @@ func (r *run) confirmations() int {
 		return 4
 	}
 	return 1
-}
-
-// unseen returns the findings when no probe showed the symptom.
-func (r *run) unseen(tried []probe) templates.Findings {
-	reported := tried[0]
-	f := templates.Findings{Verdict: templates.NotReproduced}
-	claimed := r.Report.ReportedVersion
-	switch i := slices.IndexFunc(tried, func(p probe) bool { return p.version == reported.version && p.outcome != bisect.Good }); {
-	case isTooOld(r.provider, claimed):
-		f = inconclusive("The report is about %s, which is too old to run, and the releases from %s on that were tried do not show the symptom.", claimed, oldest[r.provider])
-	case claimed == "" && isTooOld(release.Terraform, r.Report.TerraformVersion):
-		f = inconclusive("The report is about Terraform %s, which is too old to run, and today's does not show the symptom.", r.Report.TerraformVersion)
-	case i >= 0:
-		f = inconclusive("It could not be tested on %s: %s.", releaseOf(tried[i]), tried[i].reason)
-	case claimed != "" && r.Bad == "" && r.provider != "" && !slices.Contains(r.releases, claimed):
-		f = inconclusive("The source, %s, lacks the reported release %s, and the releases around it do not show the symptom.", r.Store.Source(), claimed)
-	}
-	f.Probes, f.Notes = records(tried), r.offlineNote()
-	f.Repro, f.Edits = r.reproOf(reported.test.recipe, "", ""), editsOf(reported.test.Config)
-	return f
-}
-
-func releaseOf(p probe) string {
-	if p.version == "" {
-		return "Terraform " + cliName(p.test.cli)
-	}
-	return p.version
-}
-
-// offline lists the providers whose APIs have no emulator.
-var offline = []release.Product{"hashicorp/awscc", "hashicorp/azurerm", "hashicorp/google", "hashicorp/google-beta"}
-
-func (r *run) offlineNote() []string {
-	if !slices.Contains(offline, r.provider) {
-		return nil
-	}
-	return []string{fmt.Sprintf("`%s` has no emulator, so it was run only as far as it goes offline.", r.provider)}
-}
-
-func editsOf(config complete.Config) []templates.Edit {
-	var edits []templates.Edit
-	for _, edit := range config.Edits {
-		edits = append(edits, templates.Edit(edit))
-	}
-	return edits
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfbisect/tfbisect/bisect"
 	"github.com/tfbisect/tfbisect/repro"
+	"github.com/tfbisect/tfbisect/repro/complete"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/templates"
@@ -181,4 +182,12 @@ func (r *run) reproOf(c recipe, good, bad string) *templates.Repro {
 		Files: c.Files, Before: c.Before, From: c.from, Prepare: c.Prepare, Step: string(c.last),
 		Terraform: cliName(c.cli), Command: shellescape.QuoteCommand(words),
 	}
+}
+
+func editsOf(config complete.Config) []templates.Edit {
+	var edits []templates.Edit
+	for _, edit := range config.Edits {
+		edits = append(edits, templates.Edit(edit))
+	}
+	return edits
 }

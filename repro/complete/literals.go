@@ -46,10 +46,10 @@ func (d *Draft) replaceLiterals(doc *document, files repro.Files) {
 			}
 			b.rewrite(func(attribute *hclsyntax.Attribute, node hclsyntax.Node) string {
 				if file := fileRead(b, attribute, node); file != nil {
-					return d.supplyFile(doc, node, file, files, attribute.Name)
+					return d.supplyFile(doc, node, file, files, typeOf(b.top().Block)+"."+attribute.Name)
 				}
 				text, _ := stringOf(node)
-				replacement := d.standInFor(b, attribute.Name, text, objects)
+				replacement := d.replacementOf(b, attribute.Name, text, objects)
 				if replacement != "" {
 					d.record(b.subject(attribute.Name), "`%s` replaced by `%s`", text, replacement)
 				}
@@ -59,8 +59,8 @@ func (d *Draft) replaceLiterals(doc *document, files repro.Files) {
 	})
 }
 
-// standInFor returns what replaces a string, if anything does.
-func (d *Draft) standInFor(b *block, argument, text string, objects map[string]string) string {
+// replacementOf returns what replaces a string, if anything does.
+func (d *Draft) replacementOf(b *block, argument, text string, objects map[string]string) string {
 	emulated := d.provider == aws && strings.HasPrefix(strings.TrimPrefix(typeOf(b.top().Block), "data."), "aws_") || b.Type == "locals"
 	switch id := objectID.Find(text); {
 	case placeholder.In(text):
@@ -134,7 +134,7 @@ func (d *Draft) supplyFile(doc *document, node hclsyntax.Node, file hclsyntax.Ex
 		r, f := node.Range(), file.Range()
 		moved = spliced(doc.text, r.Start.Byte, r.End.Byte, []splice{{f.Start.Byte, f.End.Byte, quote(name)}})
 	}
-	if argument == "source_dir" {
+	if strings.HasSuffix(argument, ".source_dir") {
 		name += "/index.js"
 	}
 	if _, shown := files[path.Clean(name)]; !shown {

@@ -31,12 +31,8 @@ func (d *Draft) supplyObject(f fault) bool {
 }
 
 func (d *Draft) namesObject(argument string) bool {
-	i := slices.IndexFunc(standIns, func(entry standIn) bool { return entry.match.In(argument) })
-	if i < 0 || d.provider != aws {
-		return false
-	}
-	typeName, _, _ := strings.Cut(standIns[i].object, ".")
-	return typeName != "" && !strings.HasPrefix(argument, typeName+".")
+	entry := standInFor(argument)
+	return entry != nil && entry.creates(argument) && d.provider == aws
 }
 
 // supplyData creates what an affected data source looks up. Any other, or one

@@ -237,7 +237,7 @@ func (d *Draft) flatten(f fault) {
 
 func (d *Draft) supplyNamedFile(f fault) {
 	argument, _, _ := strings.Cut(strings.TrimSpace(f.Code), " ")
-	d.createFile(f.match[0], argument)
+	d.createFile(f.match[0], typeOf(f.block.top().Block)+"."+argument)
 }
 
 var unsupported = pattern.New(`^(?:Unsupported (?:argument|block type|attribute)|Invalid (?:resource type|data source|ephemeral resource))$`)

@@ -3,6 +3,7 @@ package complete
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -125,8 +126,14 @@ var standIns = []standIn{
 	text(`\.filename|zip_(?:file|path)`, "example.zip"),
 	text(`assume_role_policy(?:_document)?`, trustPolicy),
 	text(`^aws_iam_\w+\.policy`, userPolicy),
+	text(`^aws_ecr_lifecycle_policy\.policy`, `{"rules":[{"rulePriority":1,"selection":{"tagStatus":"any","countType":"imageCountMoreThan","countNumber":1},"action":{"type":"expire"}}]}`),
 	text(`policy(?:_document|_json)?|access_policie`, sharePolicy),
 	text(`container_definition`, containers),
+	text(`container_propertie`, `{"image":"example","vcpus":1,"memory":128,"command":["true"]}`),
+	text(`template_body`, `{"Resources":{"Topic":{"Type":"AWS::SNS::Topic"}}}`),
+	text(`dashboard_body`, `{"widgets":[]}`),
+	text(`^aws_(?:api_gateway_rest|apigatewayv2)_api\.body`, `{"openapi":"3.0.1","info":{"title":"example","version":"1"},"paths":{}}`),
+	text(`^aws_ssm_document\.content`, `{"schemaVersion":"2.2","description":"example","mainSteps":[{"action":"aws:runShellScript","name":"example","inputs":{"runCommand":["true"]}}]}`),
 	text(`^aws_sfn_\w+\.definition`, `{"StartAt":"Done","States":{"Done":{"Type":"Succeed"}}}`),
 	text(`event_pattern`, `{"source":["example"]}`),
 	text(`json`, "{}"),
@@ -149,26 +156,37 @@ var standIns = []standIn{
 	text(`\.(?:ttl|timeout|period)|_second`, "60"),
 }
 
-// lookUp returns the nth value for "type.argument" from the table, if it has one of that kind.
-func (m *maker) lookUp(argument, forType string, kind cty.Type, nth int, mayCreate bool) string {
-	for _, entry := range standIns {
-		if !entry.match.In(argument) {
-			continue
-		}
-		value := strings.NewReplacer(defaultRegion, m.region, "@@", "@", "#", strconv.Itoa(nth+1), "@", string(rune('a'+nth))).Replace(entry.text)
-		_, err := strconv.Atoi(value)
-		typeName, attribute, _ := strings.Cut(entry.object, ".")
-		switch {
-		case kind == cty.Number && err == nil:
-			return value
-		case kind == cty.Number || kind == cty.Bool:
-			return ""
-		case entry.object != "" && mayCreate && typeName != forType && m.real(typeName):
-			return fmt.Sprintf("%s.%s.%s", typeName, standInLabel(nth), attribute)
-		}
-		return quote(value)
+func standInFor(argument string) *standIn {
+	if i := slices.IndexFunc(standIns, func(entry standIn) bool { return entry.match.In(argument) }); i >= 0 {
+		return &standIns[i]
 	}
-	return ""
+	return nil
+}
+
+// lookUp returns the nth value for "type.argument" from the table, if it has one of that kind.
+func (m *maker) lookUp(argument string, kind cty.Type, nth int, mayCreate bool) string {
+	entry := standInFor(argument)
+	if entry == nil {
+		return ""
+	}
+	value := strings.NewReplacer(defaultRegion, m.region, "@@", "@", "#", strconv.Itoa(nth+1), "@", string(rune('a'+nth))).Replace(entry.text)
+	_, err := strconv.Atoi(value)
+	typeName, attribute, _ := strings.Cut(entry.object, ".")
+	switch {
+	case kind == cty.Number && err == nil:
+		return value
+	case kind == cty.Number || kind == cty.Bool:
+		return ""
+	case entry.creates(argument) && mayCreate && m.real(typeName):
+		return fmt.Sprintf("%s.%s.%s", typeName, standInLabel(nth), attribute)
+	}
+	return quote(value)
+}
+
+// creates reports whether the argument names another object, and not the resource's own.
+func (s *standIn) creates(argument string) bool {
+	typeName, _, _ := strings.Cut(s.object, ".")
+	return typeName != "" && !strings.HasPrefix(argument, typeName+".")
 }
 
 func standInLabel(nth int) string {
@@ -178,19 +196,15 @@ func standInLabel(nth int) string {
 	return "standin_" + strconv.Itoa(nth+1)
 }
 
-// fileContent suits a file to the argument that reads it. The emulator never unpacks a zip.
+// fileContent suits a file to the "type.argument" that reads it. The emulator never unpacks a zip.
 func fileContent(name, argument string) string {
-	isJSON := strings.Contains(path.Base(name), ".json")
+	if entry := standInFor(argument); entry != nil && (strings.ContainsAny(entry.text, "{[") || entry.text == publicKey) {
+		return entry.text
+	}
 	switch {
-	case strings.HasSuffix(name, ".pub") || argument == "public_key":
+	case strings.HasSuffix(name, ".pub"):
 		return publicKey
-	case argument == "assume_role_policy":
-		return trustPolicy
-	case argument == "container_definitions":
-		return containers
-	case strings.Contains(argument, "policy"):
-		return userPolicy
-	case isJSON || path.Ext(name) == ".yaml" || path.Ext(name) == ".yml":
+	case strings.Contains(path.Base(name), ".json") || path.Ext(name) == ".yaml" || path.Ext(name) == ".yml":
 		return "{}"
 	}
 	return "example\n"

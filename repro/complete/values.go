@@ -1,19 +1,17 @@
 package complete
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 	"github.com/tfbisect/tfbisect/repro/report"
-	"github.com/tfbisect/tfbisect/repro/symptom"
 )
 
 // values decides the value of each need. All values are HCL source.
@@ -24,6 +22,8 @@ type values struct {
 	kinds map[string]cty.Type
 	// shown holds the values that the report's errors and plan show, by argument.
 	shown map[string]string
+	// said holds the values that its sentences give, by argument or variable.
+	said map[string]string
 	// changes are the needs that differ between the two applies of an update.
 	changes map[string]report.Change
 	// complaint is the text of the report's errors.
@@ -42,85 +42,6 @@ type made struct {
 	source string
 	// fromReport is set when the report showed it, so that it may be the trigger.
 	fromReport bool
-}
-
-var (
-	// Each gives the argument, then its value.
-	valuesInErrors = []*pattern.Pattern{
-		pattern.New(`expected (?:\w+ of )?"?(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?"? to .*, got:? "?([^"]*?)"?$`),
-		pattern.New(`Attribute (?:\S+\.)?(\w+)(?:\[\S*\])? .*, got: "([^"]*)"`),
-		pattern.New(`"(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?" \("?([^()"]+)"?\) `),
-		pattern.New(`"(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?".*: "([^"]+)"$`),
-		pattern.New(`Value '([^']+)' at '(?:[\w.]+\.)?(\w+)'`),
-	}
-	valueLine = pattern.New(`((?:var|local)\.\w+) is ("[^"]*"|-?[\d.]+|true|false|null)`)
-)
-
-func newValues(r report.Report) values {
-	v := values{
-		given: map[string]string{}, chosen: map[string]string{}, shown: map[string]string{}, changes: map[string]report.Change{},
-		kinds: map[string]cty.Type{}, serial: map[string]int{}, tries: map[string]int{}, prose: r.Prose,
-	}
-	for _, change := range r.Plan {
-		v.learnFromPlan(change.Nodes)
-	}
-	for _, d := range r.Errors {
-		text := symptom.Text(d)
-		v.complaint += text + "\n"
-		for i, p := range valuesInErrors {
-			if m := p.Find(text); m != nil && i == len(valuesInErrors)-1 {
-				v.shown[squash(m[2])] = quote(m[1])
-			} else if m != nil {
-				v.shown[squash(m[1])] = quote(m[2])
-			}
-		}
-		for _, m := range valueLine.FindAll(d.Values) {
-			v.given[m[1]] = asLiteral(m[2])
-		}
-	}
-	return v
-}
-
-// squash makes one name of snake_case and the API's camelCase.
-func squash(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-
-var scalarLiteral = pattern.New(`^(?:-?\d+(?:\.\d+)?|true|false|null)$`)
-
-// asLiteral makes safe HCL of a value as Terraform prints it, or returns nothing.
-func asLiteral(printed string) string {
-	if text, err := strconv.Unquote(printed); err == nil {
-		return quote(text)
-	}
-	if scalarLiteral.In(printed) {
-		return printed
-	}
-	return ""
-}
-
-func (v *values) learnFromPlan(nodes []output.Node) {
-	for _, node := range nodes {
-		v.learnFromPlan(node.Children)
-		text := strings.Trim(node.New, `"`)
-		if literal := asLiteral(node.New); literal != "" && node.Name != "" && !objectID.In(text) && !placeholder.In(text) && !strings.HasPrefix(text, "arn:") {
-			v.shown[squash(node.Name)] = literal
-		}
-	}
-}
-
-// give notes a value that the report assigns, if it stands by itself.
-func (v *values) give(key string, doc *document, expr hclsyntax.Expression) {
-	source := doc.source(expr.Range())
-	standsAlone := len(expr.Variables()) == 0 && !strings.Contains(source, "(") && !strings.Contains(source, "<<")
-	if text, _ := stringOf(expr); standsAlone && !placeholder.In(text) && !idInText.In(source) && key != "var.source" && key != "var.version" {
-		v.given[key] = source
-	}
-}
-
-var idInText = pattern.New(`"(?:vpc|subnet|sg|ami|rtb)-`)
-
-// blames reports whether the report's errors name a setting of the provider.
-func (v *values) blames(setting string) bool {
-	return strings.Contains(setting, "_") && strings.Contains(v.complaint, setting) && !strings.Contains(setting, "key")
 }
 
 // A maker makes the values of one rendering.
@@ -174,7 +95,10 @@ func (m *maker) fixed(n *need, uses []use, kind cty.Type, nth int) (source strin
 		return "", false
 	}
 	for _, u := range uses {
-		if source := m.shown[squash(u.argument)]; source != "" && !u.piece && nth == 0 {
+		if u.piece || nth > 0 || u.typeName == "" {
+			continue
+		}
+		if source := cmp.Or(m.shown[squash(u.argument)], m.said[u.argument], m.said[n.name]); source != "" {
 			return source, true
 		}
 	}
@@ -229,12 +153,12 @@ func (m *maker) key(n *need, nth int) string {
 
 func (m *maker) scalar(n *need, kind cty.Type, uses []use, nth int) string {
 	for _, u := range uses {
-		if source := m.lookUp(u.typeName+"."+u.argument, u.typeName, kind, nth, true); source != "" && !u.piece {
+		if source := m.lookUp(u.typeName+"."+u.argument, kind, nth, true); source != "" && !u.piece {
 			return source
 		}
 	}
 	name := hintOf(n)
-	if source := m.lookUp("."+name, "", kind, nth, namesAnObject.In(name)); source != "" {
+	if source := m.lookUp("."+name, kind, nth, namesAnObject.In(name)); source != "" {
 		return source
 	}
 	switch kind {

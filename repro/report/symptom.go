@@ -59,7 +59,7 @@ func (d *document) symptom(r *Report) Symptom {
 		return Crash
 	case slices.ContainsFunc(d.pastes, func(p paste) bool { return changedOutside.In(p.text) }) && len(r.Plan) == 0:
 		return Drift
-	case (len(r.Plan) > 0 || d.affirms(planWords) && !d.affirms(failureWords)) && (!isEdited || d.says(emptyPlan, inExpected)):
+	case (len(r.Plan) > 0 || d.affirms(planWords) && !d.affirms(failureWords) || d.tellsOfAPlan()) && (!isEdited || d.says(emptyPlan, inExpected)):
 		return Drift
 	case d.affirms(hangWords) || len(r.Plan) > 0:
 		return Other
@@ -88,6 +88,17 @@ func (d *document) affirms(cue *pattern.Pattern) bool {
 func (s section) isAccount() bool {
 	return s == inTitle || s == inDescription || s == inActual || s == inOutput || s == inSteps || s == inConfig
 }
+
+// tellsOfAPlan reports whether a sentence says what a plan wants to change.
+// What fails in another sentence is then a consequence, such as a check in CI.
+func (d *document) tellsOfAPlan() bool {
+	return slices.ContainsFunc(d.sentences, func(s sentence) bool {
+		return s.section.isAccount() && planWords.In(s.lower) && proposes.In(planWords.Replace(s.lower, "")) &&
+			!failureWords.In(s.lower) && !notDrift.In(s.lower) && recursOrFollows.In(s.lower)
+	})
+}
+
+var recursOrFollows = pattern.New(`after|again|not empty|non-empty|nothing|unchanged|untouched`)
 
 func (d *document) changesEveryRun() bool {
 	return slices.ContainsFunc(d.sentences, func(s sentence) bool {
