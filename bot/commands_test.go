@@ -14,7 +14,7 @@ func TestCommandIsAlwaysAnswered(t *testing.T) {
 		command := issue.Comment("reporter", `/bisect good=3.71 bad=v3.72.0 terraform=1.5.7 error="too long"`)
 		w.send(command)
 		w.expect(issue, "", "Inconclusive")
-		w.holds(issue.View().Said()[0], fmt.Sprint("#issuecomment-", command.Comment))
+		w.holds(fmt.Sprint(issue.View().Said()), fmt.Sprint("#issuecomment-", command.Comment))
 		w.equal("reactions", issue.View().Reactions[command.Comment], []string{"eyes"})
 		r := w.triager.request(1)
 		w.equal("request", []string{r.Good, r.Bad, r.Terraform, r.TerraformPath, string(r.Symptom), r.ErrorText}, []string{"3.71.0", "3.72.0", "1.5.7", "", "error", "too long"})

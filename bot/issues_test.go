@@ -1,6 +1,7 @@
 package bot_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func TestReportGetsOneCommentAndItsLabels(t *testing.T) {
 		w.expect(issue, "")
 		w.finishRuns()
 		w.expect(issue, regressionLabels, regression)
-		w.holds(issue.View().Said()[0], "the_minimal_configuration", w.url+"/runs/")
+		w.holds(fmt.Sprint(issue.View().Said()), "the_minimal_configuration", w.url+"/runs/")
 		w.equal("colour of the new label", w.repo.Color("regression"), "b60205")
 		request := w.triager.request(0)
 		w.equal("provider", request.Provider, "acme/aws")
@@ -143,7 +144,7 @@ func TestDuplicatesAreLinked(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		first, other, second := w.report("same bug"), w.report("other bug"), w.report("same bug")
 		w.expect(second, "reproduced", "#1")
-		w.lacks(first.View().Said()[0]+other.View().Said()[0], "#")
+		w.lacks(fmt.Sprint(first.View().Said(), other.View().Said()), "#")
 	})
 }
 

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tfbisect/tfbisect/bot"
 	"github.com/tfbisect/tfbisect/bot/hub"
@@ -25,7 +24,7 @@ const childVariable, keyVariable = "TFBISECT_TEST_CHILD", "TFBISECT_TEST_KEY"
 // child is the test binary as a process of the App, which a test can kill.
 func child(role, database, api string) {
 	ctx := context.Background()
-	s := must(store.Open(ctx, store.Options{Database: database, Lease: time.Second}))
+	s := must(store.Open(ctx, store.Options{Database: database, Poll: poll}))
 	credentials := hub.Credentials{AppID: hubtest.AppID, PrivateKey: os.Getenv(keyVariable)}
 	app := bot.New(s, connect(api, credentials), probingTriager{newFakeTriager(), api}, bot.DefaultOptions)
 	if role == "sweep" {
@@ -92,6 +91,8 @@ func (w *world) killAt(role string, stages ...stage) *exec.Cmd {
 		victim <- cmd.Process
 		w.until(fmt.Sprint("the stage ", s), reached.Load)
 		_ = cmd.Wait() // It was killed.
+		// This stands for the wait until its leases run out.
+		must(w.sql.ExecContext(w.Context(), "UPDATE leases SET expires_at = 0"))
 	}
 	w.github.Intercept(nil)
 	last := start()

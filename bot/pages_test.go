@@ -21,7 +21,7 @@ func TestPages(t *testing.T) {
 		w.holds(w.get(w.url+"/operator", operatorToken), "acme/terraform-provider-aws#1")
 		w.holds(w.get(w.url+"/operator", "wrong"), "401")
 		w.finishRuns()
-		w.equal("link", regexp.MustCompile(w.url+`/runs/\w+`).FindString(issue.View().Said()[0]), page)
+		w.equal("link", regexp.MustCompile(w.url+`/runs/\w+`).FindString(strings.Join(issue.View().Said(), "")), page)
 		w.holds(w.get(page, ""), regression, "what the probe printed")
 		w.holds(w.get(w.url+"/runs/unknown", ""), "404")
 

@@ -18,7 +18,7 @@ type Quotas struct {
 	Rechecks int
 }
 
-// GitHub allows 80 writes a minute and 500 an hour. A sweep leaves a third of its hour to webhooks.
+// GitHub allows 80 writes a minute and 500 an hour.
 var defaultQuotas = Quotas{
 	UserRuns: 20, MaintainerRuns: 100, RepoRuns: 200,
 	WritesPerMinute: 60, WritesPerHour: 450, SweepWrites: 300,
@@ -47,6 +47,12 @@ func (q Quotas) writes(repo store.Repo) []store.Quota {
 		quota("minute's writes", repo.Installation, q.WritesPerMinute, time.Minute),
 		quota("hour's writes", repo.Installation, q.WritesPerHour, time.Hour),
 	}
+}
+
+// sweepPace leaves a third of the writes to webhooks.
+func (q Quotas) sweepPace(repo store.Repo) []store.Quota {
+	q.WritesPerMinute, q.WritesPerHour = q.WritesPerMinute*2/3, q.WritesPerHour*2/3
+	return q.writes(repo)
 }
 
 func (q Quotas) sweepWrites(repo store.Repo) store.Quota {

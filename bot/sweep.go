@@ -148,7 +148,7 @@ func (s *sweep) write(ctx context.Context, number int, what string, w writer) er
 		if s.remote.LowOnRequests() {
 			return unreached{what, lowOnRequests}
 		}
-		err := orLater(s.store.Wait(ctx, s.options.Quotas.WritesPerMinute/3, s.options.Quotas.writes(s.repo)...))
+		err := orLater(s.store.Wait(ctx, 1, s.options.Quotas.sweepPace(s.repo)...))
 		if err == nil {
 			err = s.withIssue(ctx, number, func(ctx context.Context, t thread.Thread, c store.Case) error {
 				actions, err := w(ctx, t, c)

@@ -171,7 +171,7 @@ func TestSweepCapsItsWritesAndCarriesOn(t *testing.T) {
 		}
 		w.sweepAfter(720, `#1 did comment, #1 did add label "stale", #2 not reached comment, #3 not reached comment`)
 		w.sweepAfter(1, `#2 did comment, #2 did add label "stale", #3 not reached comment`)
-	}, func(o *bot.Options) { o.Quotas.SweepWrites = 3 })
+	}, func(o *bot.Options) { o.Quotas.SweepWrites, o.Quotas.WritesPerMinute = 3, 10_000 })
 }
 
 func TestSweepReadsAgainBeforeItWrites(t *testing.T) {

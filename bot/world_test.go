@@ -39,6 +39,7 @@ const (
 	title         = "aws_vpc refuses a valid name"
 	operatorToken = "token-of-the-operator"
 	day           = 24 * time.Hour
+	poll          = 40 * time.Millisecond
 )
 
 // A world is a GitHub with one repository, and an App that serves it.
@@ -118,7 +119,7 @@ func newWorld(t *testing.T, database string, adjust ...func(*bot.Options)) *worl
 }
 
 func (w *world) newApp() (*bot.App, *store.Store) {
-	s := storetest.Open(w, store.Options{Database: w.database, Lease: 3 * time.Second, Now: w.github.Now, Log: slog.New(slog.NewTextHandler(&w.log, nil))})
+	s := storetest.Open(w, store.Options{Database: w.database, Poll: poll, Now: w.github.Now, Log: slog.New(slog.NewTextHandler(&w.log, nil))})
 	return bot.New(s, connect(w.github.API, hubtest.Credentials()), w.triager, w.options), s
 }
 

@@ -68,13 +68,8 @@ func (s *Store) renew(ctx context.Context, name, holder string, lose func()) {
 	}
 }
 
-// pollInterval is how often a process looks for what another has changed.
-func (s *Store) pollInterval() time.Duration {
-	return min(max(s.Lease/100, 20*time.Millisecond), 200*time.Millisecond)
-}
-
 // Pause waits between two looks at the database.
-func (s *Store) Pause(ctx context.Context) error { return Sleep(ctx, s.pollInterval()) }
+func (s *Store) Pause(ctx context.Context) error { return Sleep(ctx, s.Poll) }
 
 // Sleep waits for a time, or until ctx ends.
 func Sleep(ctx context.Context, d time.Duration) error {

@@ -27,8 +27,8 @@ func (s *Store) Enqueue(ctx context.Context, job river.JobArgs) error {
 func (s *Store) Work(ctx context.Context, config river.Config) error {
 	config.Logger = quietly(s.Log)
 	config.JobTimeout = -1 // Jobs set their own limits.
-	config.SoftStopTimeout = s.pollInterval()
-	config.PollOnly, config.FetchPollInterval, config.FetchCooldown = true, s.pollInterval(), s.pollInterval()/10
+	config.SoftStopTimeout = s.Poll
+	config.PollOnly, config.FetchPollInterval, config.FetchCooldown = true, s.Poll, s.Poll/10
 	config.CompletedJobRetentionPeriod = time.Hour
 	for ctx.Err() == nil {
 		config.ID = "process " + rand.Text()

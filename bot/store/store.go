@@ -40,6 +40,8 @@ type Options struct {
 	Database string
 	// Lease is how long a silent process keeps its jobs and locks.
 	Lease time.Duration
+	// Poll is how often a process looks for what another has changed.
+	Poll time.Duration
 	// Now is the clock for all but leases, which go by the database's.
 	Now func() time.Time
 	Log *slog.Logger
@@ -70,6 +72,7 @@ func IsPostgres(database string) bool {
 // Open opens a database and brings its tables up to date.
 func Open(ctx context.Context, o Options) (*Store, error) {
 	o.Lease, o.Log = cmp.Or(o.Lease, DefaultLease), cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	o.Poll = cmp.Or(o.Poll, 200*time.Millisecond)
 	if o.Now == nil {
 		o.Now = time.Now
 	}

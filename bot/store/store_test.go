@@ -135,7 +135,7 @@ func TestLeaseHasOneHolder(t *testing.T) {
 		var holders, turns atomic.Int32
 		var group sync.WaitGroup
 		for range 3 {
-			s := storetest.Open(t, store.Options{Database: database, Lease: 2 * time.Second})
+			s := storetest.Open(t, store.Options{Database: database, Lease: 4 * time.Second})
 			group.Go(func() {
 				check(s.Hold(t.Context(), "issue", func(ctx context.Context) error {
 					if holders.Add(1) > 1 {
@@ -155,17 +155,23 @@ func TestLeaseHasOneHolder(t *testing.T) {
 	})
 }
 
-func TestWorkStopsWhenItsLeaseCannotBeRenewed(t *testing.T) {
-	t.Parallel()
-	s := storetest.Open(t, store.Options{Database: storetest.SQLite(t), Lease: 200 * time.Millisecond})
-	err := s.Hold(t.Context(), "issue", func(ctx context.Context) error {
-		s.Close()
-		<-ctx.Done()
-		return ctx.Err()
+func TestLeaseOfAProcessThatIsCutOffRunsOut(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, database string) {
+		cutOff := storetest.Open(t, store.Options{Database: database, Lease: 200 * time.Millisecond})
+		err := cutOff.Hold(t.Context(), "issue", func(ctx context.Context) error {
+			cutOff.Close()
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		if !errors.Is(err, store.ErrLeaseLost) {
+			t.Errorf("its work ends with %v", err)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		if err := storetest.Open(t, store.Options{Database: database}).Hold(ctx, "issue", func(context.Context) error { return nil }); err != nil {
+			t.Errorf("no one can take over: %v", err)
+		}
 	})
-	if !errors.Is(err, store.ErrLeaseLost) {
-		t.Errorf("got %v", err)
-	}
 }
 
 func TestProcessesMigrateTogether(t *testing.T) {

@@ -35,6 +35,7 @@ func BenchmarkWebhooks(b *testing.B) {
 			database := database(b)
 			d := deploy(b, database)
 			d.build()
+			d.set("WRITES_PER_MINUTE=1000") // So that jobs work, and do not wait.
 			server := d.start("serve")
 			d.settle()
 			idle, _ := server.megabytes()
@@ -44,7 +45,7 @@ func BenchmarkWebhooks(b *testing.B) {
 				issue := d.repo.Import("reporter", "A wish", strings.Repeat("Some words. ", 300))
 				deliveries = append(deliveries, issue.Comment("passer-by", "Me too."))
 			}
-			for range 12 {
+			for range 30 { // Enough to outlast the deliveries.
 				d.send(d.openExample(rand.Text()).Opened)
 			}
 			const bisecting = `tfbisect_queue_depth{kind="run",state="running"}`
@@ -86,7 +87,7 @@ func BenchmarkWebhooks(b *testing.B) {
 }
 
 // BenchmarkSweep sweeps 10,000 open issues of 4 KB, opened over five years, of which
-// two in three have a conversation. Only the pace of writes is lifted: 300 take five minutes.
+// two in three have a conversation. Only the pace of writes is lifted: 300 take seven minutes.
 func BenchmarkSweep(b *testing.B) {
 	const issues, years = 10_000, 5 * 365 * 24 * time.Hour
 	d := deploy(b, storetest.SQLite(b))
