@@ -117,9 +117,11 @@ func (s Search) Run(ctx context.Context) (Result, error) {
 	known := history{}
 	running := map[Trial]context.CancelFunc{}
 	done := make(chan finished)
+	started := 0
 	start := func(trial Trial) {
 		ctx, cancel := context.WithCancel(ctx)
 		running[trial] = cancel
+		started++
 		p.cheap[trial.Index] = true
 		probes.Go(func() {
 			outcome, err := s.Probe(ctx, trial)
@@ -151,24 +153,42 @@ func (s Search) Run(ctx context.Context) (Result, error) {
 				start(trial)
 			}
 		}
-		idle, spare := s.Idle, slices.IndexFunc(likely, isWaiting)
-		if spare < 0 {
-			idle = nil
+
+		f, err := s.await(ctx, done, func(waited int) (more bool) {
+			// What a bad start needs first is no gamble, and nor is much once probes prove slow.
+			anyCost := next.result.Start == None && started < 3+len(s.Also) || waited > patience
+			if i := slices.IndexFunc(likely, func(t Trial) bool { return isWaiting(t) && (anyCost || p.cheap[t.Index]) }); i >= 0 {
+				start(likely[i])
+			}
+			return slices.ContainsFunc(likely, isWaiting)
+		})
+		if err != nil {
+			return Result{}, err
 		}
+		running[f.trial]()
+		delete(running, f.trial)
+		known[f.trial] = f.outcome
+	}
+}
+
+// patience is how many values of Idle must pass, with no probe finished, before
+// an item that is not cheap is probed on a guess.
+const patience = 50
+
+// await returns the next probe that finishes. Meanwhile it calls useIdle for
+// each value of Idle, for as long as that has more to do.
+func (s Search) await(ctx context.Context, done <-chan finished, useIdle func(waited int) (more bool)) (finished, error) {
+	for idle, waited := s.Idle, 0; ; {
 		select {
 		case <-ctx.Done():
-			return Result{}, ctx.Err()
+			return finished{}, ctx.Err()
 		case <-idle:
-			start(likely[spare])
+			if waited++; !useIdle(waited) {
+				idle = nil
+			}
 		case f := <-done:
-			switch {
-			case f.cancelled() != nil:
-			case f.err != nil:
-				return Result{}, f.err
-			default:
-				running[f.trial]()
-				delete(running, f.trial)
-				known[f.trial] = f.outcome
+			if f.cancelled() == nil {
+				return f, f.err
 			}
 		}
 	}

@@ -64,7 +64,7 @@ func (m *Machine) gather(ctx context.Context, job Job) (*kit, error) {
 	k := &kit{
 		order:  order{Job: job, Aliased: needs.aliased, Modules: needs.modules},
 		mounts: map[string]string{cliPath: job.CLI.Path},
-		memory: 200 << 20,
+		memory: 150 << 20,
 	}
 	var providers []release.Release
 	for _, name := range needs.providers {

@@ -25,7 +25,7 @@ type Machine struct {
 }
 
 // memoryPerCore keeps two cores within 8 GB, beside the emulator and the page cache.
-const memoryPerCore = 2560 << 20
+const memoryPerCore = 3 << 30
 
 // NewMachine returns a machine whose sandboxes have the given limits.
 func NewMachine(store *release.Store, limits sandbox.Limits) *Machine {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclparse"
+
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 )
 
 // A survey is what a job's configurations need in order to run.
@@ -39,6 +41,8 @@ func surveyOf(steps []Step) survey {
 			seen[text] = true
 			var file *hcl.File
 			switch {
+			case !strings.Contains(path, ".tf") || hclsafe.Check(path, text) != nil:
+				continue
 			case strings.HasSuffix(path, ".tf"):
 				file, _ = hclparse.NewParser().ParseHCL([]byte(text), path)
 			case strings.HasSuffix(path, ".tf.json"):

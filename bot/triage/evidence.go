@@ -18,8 +18,8 @@ import (
 	"github.com/tfbisect/tfbisect/templates"
 )
 
-// evidence compares the two sides of a regression.
-func (r *run) evidence(ctx context.Context, s *search) (*templates.Evidence, error) {
+// addEvidence compares the two sides of a regression.
+func (r *run) addEvidence(ctx context.Context, f *templates.Findings, s *search) error {
 	good, bad := s.probeOf(s.Back.Good), s.probeOf(s.Back.Bad)
 	owner, name, _ := strings.Cut(string(r.provider), "/")
 	e := &templates.Evidence{
@@ -34,6 +34,7 @@ func (r *run) evidence(ctx context.Context, s *search) (*templates.Evidence, err
 		types = []string{blamed}
 	}
 
+	unread := false
 	group, ctx := errgroup.WithContext(ctx)
 	if r.Codebase != nil {
 		group.Go(func() (err error) {
@@ -42,7 +43,9 @@ func (r *run) evidence(ctx context.Context, s *search) (*templates.Evidence, err
 				named = []string{"provider"}
 			}
 			e.Changelog, err = changelog.Between(ctx, r.Codebase, good.version, bad.version, named)
-			if errors.Is(err, fs.ErrNotExist) {
+			// A run that can resume is worth trying again. Another must not lose its verdict over this.
+			if errors.Is(err, fs.ErrNotExist) || r.Journal == nil && ctx.Err() == nil {
+				unread = err != nil
 				return nil
 			}
 			return err
@@ -61,7 +64,10 @@ func (r *run) evidence(ctx context.Context, s *search) (*templates.Evidence, err
 	for _, name := range types {
 		e.Schema = append(e.Schema, schemaChanges(name, complete.SchemaOf(schemas[0], name), complete.SchemaOf(schemas[1], name))...)
 	}
-	return e, err
+	if f.Evidence = e; unread {
+		f.Notes = append(f.Notes, "The changelog could not be read, so the change may be an intended one.")
+	}
+	return err
 }
 
 func without(calls, others []string) []string {

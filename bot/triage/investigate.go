@@ -128,7 +128,7 @@ func (r *run) bisect(ctx context.Context, e explorer) (f templates.Findings, s *
 	}
 	f = r.conclude(s)
 	if f.Verdict == templates.Regression && !s.overCLI {
-		f.Evidence, err = r.evidence(ctx, s)
+		err = r.addEvidence(ctx, &f, s)
 	}
 	return f, s, err
 }

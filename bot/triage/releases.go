@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfbisect/tfbisect/repro"
-	"github.com/tfbisect/tfbisect/repro/complete"
 	"github.com/tfbisect/tfbisect/repro/release"
 )
 
@@ -25,15 +24,6 @@ var oldest = map[release.Product]string{
 
 // subjects are the providers that a configuration is most likely about, in that order.
 var subjects = []string{"awscc", "aws", "google-beta", "google", "azurerm", "tls", "archive", "time", "random", "null"}
-
-func (r *run) providerOfFiles() string {
-	for name, text := range r.Files {
-		if strings.Contains(name, ".tf") && complete.CheckLimits(name, text) != nil {
-			return ""
-		}
-	}
-	return providerOf(r.Files)
-}
 
 func providerOf(files repro.Files) string {
 	used := repro.Providers(files)

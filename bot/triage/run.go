@@ -47,7 +47,7 @@ func (t *Triager) open(ctx context.Context, request Request) *run {
 	if r.Symptom != "" || r.Files != nil {
 		r.Report.Kind = report.Bug
 	}
-	r.Report.Provider = cmp.Or(r.Report.Provider, r.Provider, r.providerOfFiles())
+	r.Report.Provider = cmp.Or(r.Report.Provider, r.Provider, providerOf(r.Files))
 	r.provider = release.Product(r.Report.Provider)
 	return r
 }

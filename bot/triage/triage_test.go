@@ -33,7 +33,7 @@ func publish(t *testing.T, mirror, releases string) {
 	for line := range strings.Lines(strings.TrimSpace(releases)) {
 		words := strings.Fields(line)
 		product := release.Product(words[0])
-		if product != release.Terraform {
+		if product != release.Terraform && product != release.OpenTofu {
 			product = "hashicorp/" + product
 		}
 		for _, version := range words[1:] {
@@ -56,7 +56,7 @@ func over(t *testing.T, releases string) triage.Options {
 	return triage.Options{Store: store}
 }
 
-func must[T any](t *testing.T) func(T, error) T {
+func must[T any](t testing.TB) func(T, error) T {
 	return func(value T, err error) T {
 		t.Helper()
 		if err != nil {
@@ -66,7 +66,7 @@ func must[T any](t *testing.T) func(T, error) T {
 	}
 }
 
-func request(t *testing.T, text string) triage.Request {
+func request(t testing.TB, text string) triage.Request {
 	t.Helper()
 	return triage.Request{Report: must[report.Report](t)(report.Parse([]byte(text)))}
 }
@@ -117,7 +117,7 @@ func TestReports(t *testing.T) {
 	}
 }
 
-func example(t *testing.T) string {
+func example(t testing.TB) string {
 	t.Helper()
 	return string(must[[]byte](t)(os.ReadFile("../../examples/backup-plan.md")))
 }
@@ -213,5 +213,15 @@ func TestMistakesInARequest(t *testing.T) {
 		if _, err := triager.Run(t.Context(), mistake); !errors.As(err, new(triage.UsageError)) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestOpenTofu(t *testing.T) {
+	t.Parallel()
+	r := request(t, example(t))
+	r.Terraform = "opentofu@1.11.5"
+	f := must[templates.Findings](t)(triage.New(over(t, "aws 3.19.0 3.20.0\nopentofu 1.11.5")).Run(t.Context(), r))
+	if f.FirstBad != "3.20.0" || f.Repro.Terraform != r.Terraform || !strings.Contains(f.Repro.Command, r.Terraform) {
+		t.Errorf("got %q on %+v", summary(f), f.Repro)
 	}
 }

@@ -6,18 +6,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfbisect/tfbisect/bot/upstream/cfn"
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 	"github.com/tfbisect/tfbisect/repro/pattern"
-)
-
-// HCL's parser has no limit of its own, and takes some 16 KB of stack for each
-// level of nesting. A configuration with more characters that can open a level
-// is not read, and the rules then do not know what it sets.
-const (
-	openers    = "([{!?-"
-	maxOpeners = 4000
 )
 
 // A config holds what the reporter's resource sets, by the squashed names of
@@ -49,11 +41,7 @@ var elidedLine = pattern.New(`(?m)^[ \t]*(?:(?:#|//) *)?(?:\.\.\.|…).*$`)
 // configOf reads the resources of a type: those at the addresses, or else all.
 func configOf(source, terraformType string, addresses []string) config {
 	c := config{settings: map[string]*setting{}, defaults: map[string]hclsyntax.Expression{}}
-	levels := 0
-	for _, opener := range openers {
-		levels += strings.Count(source, string(opener))
-	}
-	if levels > maxOpeners {
+	if hclsafe.Check("", source) != nil {
 		return c
 	}
 	whole := elidedLine.Replace(source, "")
@@ -107,7 +95,7 @@ func (c config) read(path string, expr hclsyntax.Expression) {
 		for _, item := range expr.Items {
 			key := hcl.ExprAsKeyword(item.KeyExpr)
 			if quoted, ok := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr); ok && key == "" {
-				key, _ = literalText(quoted.Wrapped)
+				key, _ = hclsafe.String(quoted.Wrapped)
 			}
 			if key == "" || strings.Count(path, "/") > maxPathDepth {
 				s.opaque = true
@@ -117,7 +105,7 @@ func (c config) read(path string, expr hclsyntax.Expression) {
 		}
 	default:
 		s.opaque = true
-		if text, ok := literalText(c.resolve(expr)); ok {
+		if text, ok := hclsafe.String(c.resolve(expr)); ok {
 			s.texts = append(s.texts, text)
 		}
 	}
@@ -134,22 +122,6 @@ func (c config) resolve(expr hclsyntax.Expression) hclsyntax.Expression {
 		}
 	}
 	return expr
-}
-
-func literalText(expr hclsyntax.Expression) (string, bool) {
-	template, ok := expr.(*hclsyntax.TemplateExpr)
-	if !ok {
-		return "", false
-	}
-	var text strings.Builder
-	for _, part := range template.Parts {
-		literal, ok := part.(*hclsyntax.LiteralValueExpr)
-		if !ok || literal.Val.Type() != cty.String || !literal.Val.IsKnown() {
-			return "", false
-		}
-		text.WriteString(literal.Val.AsString())
-	}
-	return text.String(), true
 }
 
 func (c config) at(path string) *setting {

@@ -3,6 +3,7 @@
 package complete_test
 
 import (
+	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
@@ -28,8 +29,9 @@ import (
 )
 
 var (
-	update  = flag.Bool("update", false, "rewrite the answers in testdata")
-	release = flag.String("release", "4.1.0", "the release of the AWS provider to complete against")
+	update         = flag.Bool("update", false, "rewrite the answers in testdata")
+	release        = flag.String("release", "4.1.0", "the release of the AWS provider to complete against")
+	catalogCommand = flag.String("catalog", "validate", "the command that every stand-in must pass")
 )
 
 const aws = "hashicorp/aws"
@@ -180,14 +182,28 @@ func TestFolderKeepsItsModulesAndValues(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for config, want := range map[string]string{
-		"a = " + strings.Repeat("[", 60_000):   "nests deeper",
-		"a = " + strings.Repeat("!", 60_000):   "nests deeper",
-		strings.Repeat("# comment\n", 100_000): "over the limit",
-		"resource \"a_b\" \"c\" {\n a = = \n}": "line 2",
+		"a = " + strings.Repeat("[", 60_000):      "nests deeper",
+		"a = " + strings.Repeat("!", 60_000):      "nests deeper",
+		"a = 1" + strings.Repeat(`+"${a}"`, 9000): "nests deeper",
+		strings.Repeat("# comment\n", 100_000):    "over the limit",
+		"resource \"a_b\" \"c\" {\n a = = \n}":    "line 2",
 	} {
 		_, err := complete.New(report.Report{Config: config}, nil, aws)
 		if problem := new(complete.SyntaxError); !errors.As(err, &problem) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %q", config, err, want)
+		}
+	}
+}
+
+func TestValuesStaySmall(t *testing.T) {
+	for _, value := range []string{
+		"var.a" + strings.Repeat("[7]", 90),
+		"var.a" + strings.Repeat(".b", 50_000),
+		`file("a${1e999999999}")`,
+		strings.Repeat("lookup(var.a[", 40) + "0" + strings.Repeat(`], "k", 0)`, 40),
+	} {
+		if files := render(t, "output \"a\" {\n value = "+value+"\n}").Files; len(files["values.tf"]) > 100<<10 {
+			t.Errorf("%.30s: %d bytes of values", value, len(files["values.tf"]))
 		}
 	}
 }
@@ -231,3 +247,25 @@ func BenchmarkRender(b *testing.B) {
 		})
 	}
 }
+
+// With -catalog=apply and -release, this shows that the stand-ins can be created on any release.
+func TestCatalog(t *testing.T) {
+	t.Parallel()
+	var references strings.Builder
+	for line := range strings.Lines(catalog) {
+		if words := strings.Fields(strings.ReplaceAll(line, `"`, "")); strings.HasPrefix(line, `resource "aws`) {
+			fmt.Fprintf(&references, "%s.wanted,\n", words[1])
+		}
+	}
+	runner := repro.NewMachine(releasetest.Store(t), sandbox.Limits{}).Open(t.Context())
+	defer runner.Close()
+	files := settle(t, runner, report.Report{Config: "locals {\nall = [\n" + references.String() + "]\n}"}, repro.Command(*catalogCommand)).Files
+	for reference := range strings.FieldsSeq(references.String()) {
+		if typeName, _, _ := strings.Cut(reference, "."); !strings.Contains(files["standins.tf"], fmt.Sprintf("%q \"wanted\"", typeName)) {
+			t.Errorf("the stand-in for %s was given up", typeName)
+		}
+	}
+}
+
+//go:embed catalog.tf
+var catalog string

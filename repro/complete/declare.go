@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
@@ -109,7 +110,7 @@ func (d *Draft) declareAliases() {
 	declared, wanted := map[string]bool{}, map[string]bool{}
 	for _, b := range blocksOf(d.documents()) {
 		if alias := b.Body.Attributes["alias"]; alias != nil && b.Type == "provider" && len(b.Labels) == 1 {
-			name, _ := stringOf(alias.Expr)
+			name, _ := hclsafe.String(alias.Expr)
 			declared[b.Labels[0]+"."+name] = true
 		}
 		if provider := b.Body.Attributes["provider"]; provider != nil {

@@ -214,22 +214,5 @@ func typesOf(docs []*document) []string {
 	return slices.Sorted(maps.Keys(types))
 }
 
-// stringOf returns the text of a quoted string that has no interpolation.
-func stringOf(node hclsyntax.Node) (string, bool) {
-	template, ok := node.(*hclsyntax.TemplateExpr)
-	if !ok {
-		return "", false
-	}
-	var text strings.Builder
-	for _, part := range template.Parts {
-		literal, ok := part.(*hclsyntax.LiteralValueExpr)
-		if !ok || literal.Val.Type() != cty.String {
-			return "", false
-		}
-		text.WriteString(literal.Val.AsString())
-	}
-	return text.String(), true
-}
-
 // quote makes text an HCL string, whatever it holds.
 func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfbisect/tfbisect/repro"
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
@@ -48,7 +49,7 @@ func (d *Draft) replaceLiterals(doc *document, files repro.Files) {
 				if file := fileRead(b, attribute, node); file != nil {
 					return d.supplyFile(doc, node, file, files, typeOf(b.top().Block)+"."+attribute.Name)
 				}
-				text, _ := stringOf(node)
+				text, _ := hclsafe.String(node)
 				replacement := d.replacementOf(b, attribute.Name, text, objects)
 				if replacement != "" {
 					d.record(b.subject(attribute.Name), "`%s` replaced by `%s`", text, replacement)
@@ -102,7 +103,7 @@ func (d *Draft) holdsStandIn(expr hclsyntax.Expression) bool {
 	if list, ok := expr.(*hclsyntax.TupleConsExpr); ok {
 		return slices.ContainsFunc(list.Exprs, d.holdsStandIn)
 	}
-	text, _ := stringOf(expr)
+	text, _ := hclsafe.String(expr)
 	return placeholder.In(text) || d.provider == aws && objectID.In(text)
 }
 
@@ -151,9 +152,9 @@ func pathOf(expr hclsyntax.Expression) (string, bool) {
 		return "", false
 	}
 	for _, part := range template.Parts {
-		switch part.(type) {
-		case *hclsyntax.LiteralValueExpr, *hclsyntax.ScopeTraversalExpr:
-		default:
+		literal, isLiteral := part.(*hclsyntax.LiteralValueExpr)
+		reference, isReference := part.(*hclsyntax.ScopeTraversalExpr)
+		if (!isLiteral || literal.Val.Type() != cty.String) && (!isReference || !isPath(reference.Traversal)) {
 			return "", false
 		}
 	}
@@ -165,6 +166,11 @@ func pathOf(expr hclsyntax.Expression) (string, bool) {
 		return "", false
 	}
 	return value.AsString(), true
+}
+
+func isPath(reference hcl.Traversal) bool {
+	_, named := reference[len(reference)-1].(hcl.TraverseAttr)
+	return len(reference) == 2 && named
 }
 
 func (d *Draft) createFile(name, argument string) {

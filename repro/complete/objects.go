@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 )
 
 // supplyObject answers an error which says that the emulator lacks something
@@ -17,7 +19,7 @@ func (d *Draft) supplyObject(f fault) bool {
 	replaced := false
 	for _, b := range f.block.top().all() {
 		b.rewrite(func(attribute *hclsyntax.Attribute, node hclsyntax.Node) string {
-			text, _ := stringOf(node)
+			text, _ := hclsafe.String(node)
 			argument := typeOf(b.top().Block) + "." + attribute.Name
 			if len(text) < 4 || !strings.Contains(f.text, text[strings.LastIndexAny(text, "/:")+1:]) || !d.namesObject(argument) {
 				return ""
@@ -94,7 +96,7 @@ func tagsOfFilters(data *block) (items string) {
 		if name == nil || values == nil {
 			continue
 		}
-		text, _ := stringOf(name.Expr)
+		text, _ := hclsafe.String(name.Expr)
 		if key, ok := strings.CutPrefix(text, "tag:"); ok {
 			items += quote(key) + " = element(" + data.doc.source(values.Expr.Range()) + ", 0)\n"
 		}

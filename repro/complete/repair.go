@@ -47,6 +47,10 @@ var repairs = []repair{
 // draft has changed. An error that is the symptom is left alone, unless the
 // draft's own stand-ins may have caused it.
 func (d *Draft) Repair(errors []output.Diagnostic, before bool, isSymptom func(output.Diagnostic) bool) bool {
+	// Terraform prints errors in no fixed order, and the draft must not depend on it.
+	errors = slices.SortedFunc(slices.Values(errors), func(a, b output.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(symptom.Text(a), symptom.Text(b)))
+	})
 	was := d.state()
 	d.schemas.learn(typesOf(d.documents()))
 	shown, other := d.after, d.before

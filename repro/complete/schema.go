@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfbisect/tfbisect/repro"
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 )
 
 // A schemaCache holds the schemas of the types in use. Without one, values
@@ -169,6 +170,6 @@ func keyName(key hclsyntax.Expression) string {
 	if reference, ok := wrapper.Wrapped.(*hclsyntax.ScopeTraversalExpr); ok && len(reference.Traversal) == 1 {
 		return reference.Traversal.RootName()
 	}
-	name, _ := stringOf(wrapper.Wrapped)
+	name, _ := hclsafe.String(wrapper.Wrapped)
 	return name
 }

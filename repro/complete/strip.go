@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfbisect/tfbisect/repro"
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
@@ -91,7 +92,7 @@ func isShown(module *block, files repro.Files) bool {
 	if source == nil {
 		return false
 	}
-	dir, _ := stringOf(source.Expr)
+	dir, _ := hclsafe.String(source.Expr)
 	for name := range files {
 		if strings.HasPrefix(dir, ".") && path.Dir(name) == path.Join(path.Dir(module.doc.name), dir) && name != module.doc.name {
 			return true
@@ -145,7 +146,7 @@ var aboutOldSyntax = pattern.New(`Invalid quoted type|function was deprecated`)
 var modernTypes = map[string]string{"string": "string", "list": "list(any)", "map": "map(any)"}
 
 func modern(b *block, attribute *hclsyntax.Attribute, node hclsyntax.Node) string {
-	text, quoted := stringOf(node)
+	text, quoted := hclsafe.String(node)
 	isMeta := b == b.top() && (attribute.Name == "depends_on" || attribute.Name == "provider")
 	switch {
 	case quoted && b.Type == "variable" && attribute.Name == "type" && node == hclsyntax.Node(attribute.Expr):

@@ -8,16 +8,12 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
-// Limits on a file, which keep mending quick and the parser's stack small.
-const (
-	maxSize    = 512 << 10
-	maxNesting = 100
-	// maxMending bounds the bytes that are parsed again after each mended line.
-	maxMending = 4 << 20
-)
+// maxMending bounds the bytes that are parsed again after each mended line.
+const maxMending = 4 << 20
 
 // A SyntaxError is a file that could not be made to parse.
 type SyntaxError struct{ Problem string }
@@ -59,8 +55,8 @@ var mendings = []mending{
 
 // mend makes text parse, touching only the lines that the parser refuses.
 func (d *Draft) mend(name, text string) (*document, error) {
-	if err := CheckLimits(name, text); err != nil {
-		return nil, err
+	if err := hclsafe.Check(name, text); err != nil {
+		return nil, &SyntaxError{err.Error()}
 	}
 	doc, diags := parse(name, text+"\n")
 	if diags.HasErrors() && elidedLine.In(text) {
@@ -82,33 +78,6 @@ func (d *Draft) mend(name, text string) (*document, error) {
 	d.wrapFragment(doc)
 	spreadBlocks(doc)
 	return doc, nil
-}
-
-// CheckLimits refuses a file that is too large or too deep to parse safely.
-func CheckLimits(name, text string) error {
-	if len(text) > maxSize {
-		return &SyntaxError{fmt.Sprintf("`%s` is over the limit of %d KB", name, maxSize>>10)}
-	}
-	tokens, _ := hclsyntax.LexConfig([]byte(text), name, hcl.InitialPos)
-	// Chains of operators nest as deeply as brackets do.
-	depth, chain := 0, 0
-	for _, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			depth++
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-			depth = max(depth-1, 0)
-		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion:
-			chain++
-		case hclsyntax.TokenEqual, hclsyntax.TokenComma:
-			chain = 0
-		default:
-		}
-		if depth+chain > maxNesting {
-			return &SyntaxError{fmt.Sprintf("`%s` nests deeper than the limit of %d levels", name, maxNesting)}
-		}
-	}
-	return nil
 }
 
 var blockHeader = pattern.New(`^(\s*\w+)\s*\{\s*$`)

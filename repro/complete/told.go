@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 	"github.com/tfbisect/tfbisect/repro/report"
@@ -82,7 +83,7 @@ func (v *values) learnFromPlan(nodes []output.Node) {
 func (v *values) give(key string, doc *document, expr hclsyntax.Expression) {
 	source := doc.source(expr.Range())
 	standsAlone := len(expr.Variables()) == 0 && !strings.Contains(source, "(") && !strings.Contains(source, "<<")
-	if text, _ := stringOf(expr); standsAlone && !placeholder.In(text) && !idInText.In(source) && key != "var.source" && key != "var.version" {
+	if text, _ := hclsafe.String(expr); standsAlone && !placeholder.In(text) && !idInText.In(source) && key != "var.source" && key != "var.version" {
 		v.given[key] = source
 	}
 }

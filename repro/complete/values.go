@@ -54,7 +54,11 @@ type maker struct {
 	before bool
 	// later holds the values that must stay unknown until apply.
 	later []string
+	items int
 }
+
+// maxItems keeps lists of lists from doubling without end.
+const maxItems = 2000
 
 // value makes the nth distinct value for a need. Its parent's type and uses
 // count where it has none of its own.
@@ -132,7 +136,8 @@ func (m *maker) composite(n *need, kind cty.Type, uses []use, nth int) string {
 		return fmt.Sprintf("{ for key, _ in %s : key => %s }", n.over, m.value(element, kind.ElementType(), uses, 0))
 	}
 	// More than one, since some bugs need a second item.
-	for i := range max(n.size, 2) {
+	for i := 0; i == 0 || i < max(n.size, 2) && m.items < maxItems; i++ {
+		m.items++
 		item := m.value(element, kind.ElementType(), uses, i)
 		if kind.IsMapType() {
 			item = m.key(n.keys, i) + " = " + item

@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 )
 
 // walk carries a use down an expression to the needs in it.
@@ -150,7 +152,7 @@ func comparedWith(other hclsyntax.Expression, equal bool, u use, in scope) use {
 
 func isConstant(expr hclsyntax.Expression) bool {
 	_, literal := expr.(*hclsyntax.LiteralValueExpr)
-	_, text := stringOf(expr)
+	_, text := hclsafe.String(expr)
 	return literal || text
 }
 
@@ -198,9 +200,9 @@ var operands = []struct {
 
 func (s *survey) call(e *hclsyntax.FunctionCallExpr, u use, in scope) {
 	// A lookup by a fixed key is a field.
-	if e.Name == "lookup" && len(e.Args) > 1 {
-		if key, fixed := stringOf(e.Args[1]); fixed {
-			if n := s.locate(e.Args[0], u, in); n != nil && len(e.Args) == 2 {
+	if e.Name == "lookup" && len(e.Args) == 2 {
+		if key, fixed := hclsafe.String(e.Args[1]); fixed {
+			if n := s.locate(e.Args[0], u, in); n != nil {
 				n.field(key).uses = append(n.field(key).uses, u)
 				return
 			}

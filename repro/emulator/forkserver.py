@@ -17,6 +17,8 @@ import threading
 gc.disable()  # collecting would touch, and so copy, every page in each fork
 
 from moto import backends
+from moto.core.utils import get_service_model
+from moto.iam.models import get_account_id_from
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 
@@ -38,6 +40,7 @@ def preload(service):
     if service not in moto.app_instances and service in backends.list_of_moto_modules():
         with contextlib.suppress(Exception):  # the copy meets the same fault, and reports it
             moto.app_instances[service] = create_backend_app(service)
+            get_service_model(service)
 
 
 def application(environ, start_response):
@@ -62,6 +65,8 @@ def main():
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     control = socket.socket(fileno=3)
     preload("sts")
+    preload("iam")
+    get_account_id_from("nobody")  # as every request does, which builds the managed policies
     while True:
         if wishes in select.select([control, wishes], [], [])[0]:
             preload(wishes.recv(100).decode())
