@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -21,7 +23,7 @@ import (
 func TestCondaForgeFromAnEmptyCache(t *testing.T) {
 	home, cache := t.TempDir(), t.TempDir()
 	t.Setenv("HOME", home)
-	t.Setenv("CONDA_PKGS_DIRS", filepath.Join(home, "pkgs"))
+	t.Setenv("CONDA_release.S_DIRS", filepath.Join(home, "pkgs"))
 	defer syscall.Umask(syscall.Umask(0o077))
 	store := must(release.Open(release.Options{Source: release.CondaForge, Cache: cache}))
 
@@ -146,5 +148,29 @@ func TestMicromambaGetsNoSecretAndDiesWithUs(t *testing.T) {
 	env := string(first) + string(must(io.ReadAll(output)))
 	if strings.Contains(env, "planted") || !strings.Contains(env, "no_proxy=example.com") {
 		t.Errorf("micromamba got the environment %q", env)
+	}
+}
+
+func TestStoresWithTheirOwnCachesInstallASharedToolOnce(t *testing.T) {
+	var installs atomic.Int64
+	var group sync.WaitGroup
+	tools := t.TempDir()
+	for range 3 {
+		store, err := release.Open(release.Options{Source: release.CondaForge, Cache: t.TempDir(), Tools: tools, Progress: func(d release.Download) {
+			if d.Done {
+				installs.Add(1)
+			}
+		}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		group.Go(func() {
+			if _, err := store.Bubblewrap(t.Context()); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	if group.Wait(); installs.Load() != 1 {
+		t.Errorf("installed %d times", installs.Load())
 	}
 }

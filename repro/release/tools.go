@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+
+	"github.com/gofrs/flock"
 )
 
 // A tool is a pinned conda environment.
@@ -68,6 +70,18 @@ func (t tool) ensure(ctx context.Context, c *cache, folder string, progress func
 		return ok
 	}
 	return prefix, c.ensure(ctx, name, isInstalled, func(ctx context.Context, dir string) error {
+		// Stores with different caches, and so with different locks, may share the folder.
+		lock := flock.New(prefix + ".lock")
+		if err := os.MkdirAll(folder, 0o755); err != nil {
+			return err
+		}
+		if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+			return err
+		}
+		defer lock.Close()
+		if isInstalled() {
+			return nil
+		}
 		return announce(progress, Download{Name: t.name + " " + t.version}, func() error {
 			if err := t.install(ctx, micromamba{c}, dir, prefix); err != nil {
 				_ = os.RemoveAll(prefix)
