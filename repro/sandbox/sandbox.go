@@ -70,8 +70,8 @@ func Run(ctx context.Context, spec Spec) error {
 	cmd.Env = append([]string{}, spec.Env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Stdin, meter.of(spec.Stdout), meter.of(&stderr)
 	cmd.ExtraFiles = []*os.File{spec.Socket, infoWriter}
-	// In a group of its own, so that Ctrl-C reaches it through ctx and not as a failure.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	// In a session of its own it has no terminal to type into, and Ctrl-C reaches it only through ctx.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return nil } // supervise does the killing
 	err = cmd.Start()
 	infoWriter.Close()
@@ -81,6 +81,7 @@ func Run(ctx context.Context, spec Spec) error {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 
+	yield(cmd.Process.Pid)
 	go supervise(ctx, info, limits, stop)
 	err = cmd.Wait()
 	message := strings.TrimSpace(string(stderr))
@@ -93,6 +94,14 @@ func Run(ctx context.Context, spec Spec) error {
 		return fmt.Errorf("%w (%s). %s", ErrUnavailable, message, remedy)
 	}
 	return fmt.Errorf("%s in the sandbox: %w: %s", spec.Command[0], err, message)
+}
+
+// yield lets the parent, which may be answering webhooks, run ahead of the
+// session that pid leads. Where the kernel schedules by session, that has its own niceness.
+func yield(pid int) {
+	const niceness = 10
+	_ = syscall.Setpriority(syscall.PRIO_PGRP, pid, niceness)
+	_ = os.WriteFile(fmt.Sprintf("/proc/%d/autogroup", pid), fmt.Append(nil, niceness), 0)
 }
 
 // supervise kills the sandbox's first process when ctx ends. The kernel then

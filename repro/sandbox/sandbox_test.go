@@ -100,6 +100,7 @@ func TestHostIsOutOfReach(t *testing.T) {
 		{"read", planted, "no such file"},
 		{"read", "/etc/passwd", "no such file"},
 		{"dial", listener.Addr().String(), "connection refused"},
+		{"read", "/dev/tty", "no such device"},
 		{"write", "/new", "read-only"},
 		{"write", "/dev/shm/new", "read-only"},
 		{"write", "/tmp/new", "<nil>"},
