@@ -1,5 +1,5 @@
-# Stand-ins for what a report refers to but does not show. Each must run on every
-# supported release. NUMBER, and SERIAL in a string, differ between copies. A type
+# Stand-ins for what a report refers to but does not show. Each should run on every
+# release that has its type. NUMBER, and SERIAL in a string, differ between copies. A type
 # that is not here starts empty, and gets the arguments that Terraform asks for.
 
 resource "aws_acm_certificate" "standin" {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -24,10 +25,13 @@ var operators = []hclsyntax.TokenType{
 	hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq, hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq,
 }
 
-// Check refuses a file that is too large or too deep to parse safely.
+// Check refuses a file that is not text, or is too large or too deep to parse safely.
 func Check(name, text string) error {
 	if len(text) > maxSize {
 		return fmt.Errorf("`%s` is over the limit of %d KB", name, maxSize>>10)
+	}
+	if !utf8.ValidString(text) {
+		return fmt.Errorf("`%s` is not UTF-8 text", name)
 	}
 	tokens, _ := hclsyntax.LexConfig([]byte(text), name, hcl.InitialPos)
 	// Chains of operators and indexes nest as deeply as brackets do. Each open bracket has its own.
