@@ -254,8 +254,14 @@ func TestScheduleFiresOnceAndCatchesUp(t *testing.T) {
 func TestScheduleFiresOnTime(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		w.until("a sweep", func() bool { return len(must(w.store.LastSweeps(w.Context()))) == 1 })
-	}, func(o *bot.Options) { o.Schedule = must(bot.ParseSchedule("@every 1s")) })
+	}, func(o *bot.Options) { o.Schedule = slowing{time.Now()} })
 }
+
+// slowing is a schedule whose gaps double, so that the queue empties between
+// two turns however busy the machine is.
+type slowing struct{ start time.Time }
+
+func (s slowing) Next(t time.Time) time.Time { return t.Add(max(time.Second, t.Sub(s.start))) }
 
 func TestParseSchedule(t *testing.T) {
 	noon := time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
