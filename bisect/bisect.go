@@ -141,7 +141,7 @@ func (s Search) Run(ctx context.Context) (Result, error) {
 		if len(next.needed) == 0 {
 			return next.result, nil
 		}
-		likely := p.guess(known, next.needed)
+		likely := next.guess()
 		for trial, cancel := range running {
 			if !slices.Contains(next.needed, trial) && !slices.Contains(likely, trial) {
 				cancel()

@@ -124,9 +124,9 @@ const guessDepth = 3
 
 // guess lists the trials that follow the needed ones, were those all good or
 // all bad, nearest round first.
-func (p planner) guess(known history, needed []Trial) []Trial {
+func (s *step) guess() []Trial {
 	var likely []Trial
-	round := []step{p.plan(known)}
+	round := []step{*s}
 	for range guessDepth {
 		var next []step
 		for _, from := range round {
@@ -135,10 +135,10 @@ func (p planner) guess(known history, needed []Trial) []Trial {
 				slices.Reverse(outcomes) // a start is likely to be bad
 			}
 			for _, outcome := range outcomes {
-				to := p.plan(from.assuming(outcome))
+				to := s.plan(from.assuming(outcome))
 				next = append(next, to)
 				for _, trial := range to.needed {
-					if !slices.Contains(needed, trial) && !slices.Contains(likely, trial) {
+					if !slices.Contains(s.needed, trial) && !slices.Contains(likely, trial) {
 						likely = append(likely, trial)
 					}
 				}
