@@ -1,9 +1,11 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tfbisect/tfbisect/bisect"
 	"github.com/tfbisect/tfbisect/repro"
@@ -51,3 +53,23 @@ func (r *run) followsCLI(ctx context.Context, t test, first probe) (bool, error)
 	}
 	return true, nil
 }
+
+func parseCLI(name string) repro.CLI {
+	if name == "" {
+		return repro.PinnedCLI
+	}
+	if v, ok := strings.CutPrefix(name, string(release.OpenTofu)+"@"); ok {
+		return repro.CLI{Release: release.Release{Product: release.OpenTofu, Version: v}}
+	}
+	return repro.CLI{Release: release.Release{Product: release.Terraform, Version: strings.TrimPrefix(name, "v")}}
+}
+
+// cliName is the inverse of parseCLI.
+func cliName(cli repro.CLI) string {
+	if cli.Product == release.OpenTofu {
+		return string(release.OpenTofu) + "@" + cli.Version
+	}
+	return cmp.Or(cli.Version, "local")
+}
+
+func minorOf(v string) string { return v[:max(strings.LastIndex(v, "."), 0)] }

@@ -133,34 +133,6 @@ func (r *run) bisect(ctx context.Context, e explorer) (f templates.Findings, s *
 	return f, s, err
 }
 
-func isBad(p probe) bool { return p.outcome == bisect.Bad }
-
-// tryHarder goes back to the reported release when no quick probe showed the
-// symptom: on plain Terraform, several times if the symptom is said to come and
-// go, and then with the reporter's CLI.
-func (e explorer) tryHarder(ctx context.Context, tried []probe) ([]probe, error) {
-	reported := tried[0]
-	if reported.outcome == bisect.Good || reported.shown.Failed && len(reported.Traffic.Gaps) == 0 && reported.outcome != bisect.Absent {
-		for n := 1; n <= e.confirmations() && (n == 1 || reported.outcome == bisect.Good); n++ {
-			p, err := e.probe(ctx, reported.test, reported.version, n)
-			if tried = append(tried, p); err != nil || isBad(p) {
-				return tried, err
-			}
-		}
-	}
-	cli, err := e.reportersCLI(ctx)
-	if err != nil || cli == e.cli || len(reported.Traffic.Gaps) > 0 {
-		return tried, err
-	}
-	e.tell(Event{Status: "trying the reporter's Terraform"})
-	e.cli = cli
-	p, _, err := e.try(ctx, reported.test.Config, reported.version, nil)
-	if isBad(p) {
-		tried = append(tried, p)
-	}
-	return tried, err
-}
-
 func (r *run) confirmations() int {
 	if r.Report.Intermittent {
 		return 4

@@ -9,6 +9,7 @@ import (
 	"github.com/tfbisect/tfbisect/bisect"
 	"github.com/tfbisect/tfbisect/repro"
 	"github.com/tfbisect/tfbisect/repro/output"
+	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/repro/symptom"
 	"github.com/tfbisect/tfbisect/templates"
@@ -151,7 +152,9 @@ func records(probes []probe) []templates.Probe {
 	}
 	rank := map[bool]int{true: 1}
 	slices.SortStableFunc(list, func(a, b templates.Probe) int {
-		return cmp.Or(compareVersions(a.Version, b.Version), compareVersions(a.Terraform, b.Terraform), rank[a.Plain]-rank[b.Plain])
+		return cmp.Or(release.Compare(a.Version, b.Version), release.Compare(a.Terraform, b.Terraform), rank[a.Plain]-rank[b.Plain])
 	})
 	return list
 }
+
+func isBad(p probe) bool { return p.outcome == bisect.Bad }

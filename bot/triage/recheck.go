@@ -9,6 +9,7 @@ import (
 	"github.com/tfbisect/tfbisect/repro/complete"
 	"github.com/tfbisect/tfbisect/repro/minimize"
 	"github.com/tfbisect/tfbisect/repro/output"
+	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/templates"
 )
 
@@ -72,7 +73,7 @@ func (t *Triager) Recheck(ctx context.Context, request Request, f templates.Find
 		return slices.ContainsFunc(fresh, func(p templates.Probe) bool { return p.Version == old.Version })
 	})
 	f.Probes = append(f.Probes, fresh...)
-	slices.SortStableFunc(f.Probes, func(a, b templates.Probe) int { return compareVersions(a.Version, b.Version) })
+	slices.SortStableFunc(f.Probes, func(a, b templates.Probe) int { return release.Compare(a.Version, b.Version) })
 	f.Labels = labelsOf(f)
 	return f, nil
 }

@@ -2,8 +2,13 @@ package triage
 
 import (
 	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/go-version"
 
 	"github.com/tfbisect/tfbisect/bot/codebase"
+	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/templates"
 )
@@ -58,3 +63,18 @@ type Event struct {
 type UsageError string
 
 func (e UsageError) Error() string { return string(e) }
+
+// checkRequest finds the mistakes that need no list of releases.
+func (r *run) checkRequest() error {
+	for _, v := range []string{r.Good, r.Bad, r.cli.Version} {
+		if _, err := version.NewVersion(v); v != "" && err != nil {
+			return UsageError(fmt.Sprintf("%q is not a version", v))
+		}
+	}
+	if r.Good != "" && r.Bad != "" && release.Compare(r.Good, r.Bad) >= 0 {
+		return UsageError(fmt.Sprintf("the good release (%s) must be older than the bad one (%s)", r.Good, r.Bad))
+	}
+	return nil
+}
+
+func isUsage(err error) bool { return errors.As(err, new(UsageError)) }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -54,8 +54,6 @@ func (t *Triager) open(ctx context.Context, request Request) *run {
 
 func (r *run) close() { r.runner.Close() }
 
-func isUsage(err error) bool { return errors.As(err, new(UsageError)) }
-
 func (r *run) tell(event Event) {
 	r.progress.Lock()
 	defer r.progress.Unlock()
@@ -98,4 +96,15 @@ func (r *run) do(ctx context.Context, job repro.Job, number int) (done, error) {
 		return d, err
 	}
 	return d, r.Journal.Save(ctx, key, saved)
+}
+
+// subjects are the providers that a configuration is most likely about, in that order.
+var subjects = []string{"awscc", "aws", "google-beta", "google", "azurerm", "tls", "archive", "time", "random", "null"}
+
+func providerOf(files repro.Files) string {
+	used := repro.Providers(files)
+	if i := slices.IndexFunc(subjects, func(name string) bool { return slices.Contains(used, name) }); i >= 0 {
+		return "hashicorp/" + subjects[i]
+	}
+	return ""
 }

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/tfbisect/tfbisect/bisect"
-	"github.com/tfbisect/tfbisect/bot/changelog"
 	"github.com/tfbisect/tfbisect/repro/complete"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/report"
@@ -91,9 +90,9 @@ func (r *run) search(ctx context.Context, first probe) (*search, error) {
 		early.stop()
 	}
 
-	releases := r.overReleases(t, first.version).releases
+	var clis []string
 	if err == nil && overCLI {
-		releases, err = r.supported(ctx, t.cli.Product)
+		clis, err = r.supported(ctx, t.cli.Product)
 	}
 	if err != nil {
 		return nil, err
@@ -101,7 +100,9 @@ func (r *run) search(ctx context.Context, first probe) (*search, error) {
 	searchWith := func(config complete.Config) (*search, error) {
 		t.Config = config
 		s := r.overReleases(t, first.version)
-		s.overCLI, s.releases = overCLI, releases
+		if overCLI {
+			s.overCLI, s.releases = true, clis
+		}
 		return s, r.begin(ctx, s).finish(first)
 	}
 	if prunable {
@@ -182,25 +183,6 @@ func (s *search) awaitSymptom(ctx context.Context) (symptom.Symptom, error) {
 	case <-ctx.Done():
 		return symptom.Symptom{}, ctx.Err()
 	}
-}
-
-// hints returns where the report and the changelog suggest that things changed,
-// and the releases about which the report claims something.
-func (r *run) hints(ctx context.Context, releases []string) (hints, claimed []int) {
-	if i := slices.Index(releases, r.Report.ClaimedFirstBad); i >= 0 {
-		hints, claimed = append(hints, i), append(claimed, i)
-	}
-	if i := slices.Index(releases, r.claimedGood()); i >= 0 {
-		hints, claimed = append(hints, i+1), append(claimed, i)
-	}
-	if r.Codebase != nil && len(r.Report.Affected) > 0 {
-		mentions, _ := changelog.Mentions(ctx, r.Codebase, r.Report.Affected) // the search works without
-		for _, v := range mentions {
-			i, _ := slices.BinarySearchFunc(releases, v, compareVersions)
-			hints = append(hints, i)
-		}
-	}
-	return hints, claimed
 }
 
 // probeOf returns the probe that counts for a release of the list.

@@ -6,6 +6,7 @@ import (
 	"github.com/tfbisect/tfbisect/repro/complete"
 	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/pattern"
+	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/repro/symptom"
 )
@@ -54,7 +55,7 @@ func (e explorer) upgradeSources(version string) []string {
 	if !e.upgrades || i <= 0 || !e.Report.AfterUpgrade && version != e.starts()[0] {
 		return nil
 	}
-	if near := nearest(e.releases[:i], e.claimedGood()); len(near) > 0 && compareVersions(e.claimedGood(), version) < 0 {
+	if near := nearest(e.releases[:i], e.claimedGood()); len(near) > 0 && release.Compare(e.claimedGood(), version) < 0 {
 		return near[len(near)-1:]
 	}
 	if e.Report.AfterUpgrade {

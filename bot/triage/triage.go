@@ -8,7 +8,6 @@ package triage
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tfbisect/tfbisect/bot/upstream"
 	"github.com/tfbisect/tfbisect/repro"
@@ -89,28 +88,4 @@ func (r *run) findings(ctx context.Context) (templates.Findings, error) {
 		f.Verdict, f.Reason, f.Missing = templates.UpstreamSchema, "", nil
 	}
 	return f, nil
-}
-
-// labelsOf returns the labels that findings have earned.
-func labelsOf(f templates.Findings) []templates.Label {
-	confirmed := f.Failure != nil && (f.Verdict == templates.Regression || f.Verdict == templates.NotARegression)
-	intended := f.Evidence != nil && slices.ContainsFunc(f.Evidence.Changelog, func(e templates.ChangelogEntry) bool { return e.Breaking })
-	labels := []templates.Label{}
-	for _, l := range []struct {
-		label  templates.Label
-		earned bool
-	}{
-		{templates.LabelReproduced, confirmed},
-		{templates.LabelRegression, f.Verdict == templates.Regression && f.Terraform == nil && !intended},
-		{templates.LabelCrash, confirmed && f.Symptom == templates.Nullable(report.Crash)},
-		{templates.LabelFixedInRelease, confirmed && (f.FixedIn != "" || len(f.FixedInCandidates) > 0) && f.NewestOutcome != templates.Bad},
-		{templates.LabelNeedsRepro, f.Verdict == templates.NeedsInfo},
-		{templates.LabelUpstreamTerraform, confirmed && f.Terraform != nil},
-		{templates.LabelUpstreamSchema, f.Upstream != nil},
-	} {
-		if l.earned {
-			labels = append(labels, l.label)
-		}
-	}
-	return labels
 }

@@ -3,16 +3,8 @@ package triage
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
-
-	"al.essio.dev/pkg/shellescape"
 
 	"github.com/tfbisect/tfbisect/bisect"
-	"github.com/tfbisect/tfbisect/repro"
-	"github.com/tfbisect/tfbisect/repro/complete"
-	"github.com/tfbisect/tfbisect/repro/release"
-	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/templates"
 )
 
@@ -89,17 +81,6 @@ func (s *search) doubt() string {
 	return seen.Doubt
 }
 
-// mayBeTheEmulator reports whether a symptom that follows replies from the
-// emulator was never absent, not even where the reporter saw it absent.
-func (s *search) mayBeTheEmulator(claimedGood string) bool {
-	i := slices.Index(s.releases, claimedGood)
-	return i >= 0 && s.Outcomes[i] == bisect.Bad && !slices.Contains(s.Outcomes, bisect.Good) &&
-		slices.ContainsFunc(s.first.Traffic.Calls, func(call string) bool { return !slices.Contains(setUpCalls, call) })
-}
-
-// setUpCalls are those that a provider makes whatever the configuration.
-var setUpCalls = []string{"sts:GetCallerIdentity", "iam:GetUser", "ec2:DescribeAccountAttributes"}
-
 func (s *search) boundaries() templates.Boundaries {
 	last := len(s.releases) - 1
 	b := templates.Boundaries{
@@ -122,72 +103,4 @@ func (s *search) boundaries() templates.Boundaries {
 	case bisect.Hidden, bisect.End:
 	}
 	return b
-}
-
-func (r *run) refutedClaims(s *search) (notes []string) {
-	outcome := func(v string) bisect.Outcome {
-		if i := slices.Index(s.releases, v); i >= 0 {
-			return s.Outcomes[i]
-		}
-		return bisect.Unknown
-	}
-	switch claim := r.Report.ClaimedFirstBad; {
-	case outcome(claim) == bisect.Good:
-		notes = append(notes, fmt.Sprintf("The report names %s as the first bad release, but this configuration passes there.", claim))
-	case outcome(claim) == bisect.Bad && compareVersions(s.releases[s.Back.Bad], claim) < 0:
-		notes = append(notes, fmt.Sprintf("The report names %s as the first bad release, but this configuration fails before it.", claim))
-	}
-	switch claim := r.claimedGood(); outcome(claim) {
-	case bisect.Bad:
-		notes = append(notes, fmt.Sprintf("%s is said to work, but this configuration fails there too.", claim))
-	case bisect.Absent:
-		notes = append(notes, fmt.Sprintf("%s is said to work, but it lacks something that this configuration uses.", claim))
-	default:
-	}
-	return notes
-}
-
-// isAsReported reports whether the failure is the report's own, when the
-// configuration or the symptom came from elsewhere.
-func (r *run) isAsReported(s *search) bool {
-	if r.Files == nil && r.Symptom == "" {
-		return true
-	}
-	own, _ := r.reported.Find(s.first.shown, s.first.Traffic)
-	types := slices.Concat(r.Report.Affected, r.Report.Resources)
-	return own != nil && (slices.Contains(types, own.Type) || slices.Contains(types, strings.TrimPrefix(own.Type, "data.")))
-}
-
-func (r *run) reproOf(c recipe, good, bad string) *templates.Repro {
-	words := []string{"tfbisect", "run", cmp.Or(r.Origin, "report.md")}
-	flag := func(name, value, byDefault string) {
-		if value != byDefault {
-			words = append(words, "--"+name, value)
-		}
-	}
-	if source := r.Store.Source(); source == release.CondaForge { // a folder is of no use elsewhere
-		flag("source", source, "")
-	}
-	flag("good", good, "")
-	flag("bad", bad, "")
-	if c.cli.Path == "" {
-		flag("terraform", cliName(c.cli), cliName(repro.PinnedCLI))
-	}
-	if r.Symptom == report.Error {
-		flag("error", r.ErrorText, "")
-	} else if r.Symptom != "" {
-		words = append(words, "--"+string(r.Symptom))
-	}
-	return &templates.Repro{
-		Files: c.Files, Before: c.Before, From: c.from, Prepare: c.Prepare, Step: string(c.last),
-		Terraform: cliName(c.cli), Command: shellescape.QuoteCommand(words),
-	}
-}
-
-func editsOf(config complete.Config) []templates.Edit {
-	var edits []templates.Edit
-	for _, edit := range config.Edits {
-		edits = append(edits, templates.Edit(edit))
-	}
-	return edits
 }

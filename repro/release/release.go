@@ -6,6 +6,9 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
 )
 
 // A Product is a provider, as in "hashicorp/aws", or a command-line tool.
@@ -62,3 +65,18 @@ type Release struct {
 }
 
 func (r Release) String() string { return string(r.Product) + " " + r.Version }
+
+// Compare orders two versions. What is not a version, such as the empty string, comes first.
+func Compare(a, b string) int {
+	x, errX := version.NewVersion(a)
+	y, errY := version.NewVersion(b)
+	switch {
+	case errX != nil && errY != nil:
+		return strings.Compare(a, b)
+	case errX != nil:
+		return -1
+	case errY != nil:
+		return +1
+	}
+	return x.Compare(y)
+}

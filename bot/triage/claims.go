@@ -1,0 +1,55 @@
+package triage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfbisect/tfbisect/bisect"
+	"github.com/tfbisect/tfbisect/repro/release"
+)
+
+func (r *run) refutedClaims(s *search) (notes []string) {
+	outcome := func(v string) bisect.Outcome {
+		if i := slices.Index(s.releases, v); i >= 0 {
+			return s.Outcomes[i]
+		}
+		return bisect.Unknown
+	}
+	switch claim := r.Report.ClaimedFirstBad; {
+	case outcome(claim) == bisect.Good:
+		notes = append(notes, fmt.Sprintf("The report names %s as the first bad release, but this configuration passes there.", claim))
+	case outcome(claim) == bisect.Bad && release.Compare(s.releases[s.Back.Bad], claim) < 0:
+		notes = append(notes, fmt.Sprintf("The report names %s as the first bad release, but this configuration fails before it.", claim))
+	}
+	switch claim := r.claimedGood(); outcome(claim) {
+	case bisect.Bad:
+		notes = append(notes, fmt.Sprintf("%s is said to work, but this configuration fails there too.", claim))
+	case bisect.Absent:
+		notes = append(notes, fmt.Sprintf("%s is said to work, but it lacks something that this configuration uses.", claim))
+	default:
+	}
+	return notes
+}
+
+// isAsReported reports whether the failure is the report's own, when the
+// configuration or the symptom came from elsewhere.
+func (r *run) isAsReported(s *search) bool {
+	if r.Files == nil && r.Symptom == "" {
+		return true
+	}
+	own, _ := r.reported.Find(s.first.shown, s.first.Traffic)
+	types := slices.Concat(r.Report.Affected, r.Report.Resources)
+	return own != nil && (slices.Contains(types, own.Type) || slices.Contains(types, strings.TrimPrefix(own.Type, "data.")))
+}
+
+// mayBeTheEmulator reports whether a symptom that follows replies from the
+// emulator was never absent, not even where the reporter saw it absent.
+func (s *search) mayBeTheEmulator(claimedGood string) bool {
+	i := slices.Index(s.releases, claimedGood)
+	return i >= 0 && s.Outcomes[i] == bisect.Bad && !slices.Contains(s.Outcomes, bisect.Good) &&
+		slices.ContainsFunc(s.first.Traffic.Calls, func(call string) bool { return !slices.Contains(setUpCalls, call) })
+}
+
+// setUpCalls are those that a provider makes whatever the configuration.
+var setUpCalls = []string{"sts:GetCallerIdentity", "iam:GetUser", "ec2:DescribeAccountAttributes"}
