@@ -71,7 +71,7 @@ func refusedUpdate(e *evidence) (found []finding) {
 			}
 			f := createOnlyFault(e, listed)
 			f.cause = fmt.Sprintf("The schema lists `%s` as create-only, and the service refuses an update over it although it was not edited.", listed)
-			f.workaround = "Replace the resource instead, with `terraform apply -replace`."
+			f.workaround = replaceInstead
 			found = append(found, f)
 		}
 	}

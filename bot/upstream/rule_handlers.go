@@ -6,8 +6,10 @@ import (
 	"github.com/tfbisect/tfbisect/bot/upstream/cfn"
 )
 
+const replaceInstead = "Replace the resource instead, with `terraform apply -replace`."
+
 var handlerWorkarounds = map[string]string{
-	"update": "Replace the resource instead, with `terraform apply -replace`.",
+	"update": replaceInstead,
 	"delete": "Delete the resource outside Terraform, then drop it with `terraform state rm`.",
 }
 
