@@ -9,9 +9,8 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/hashicorp/go-version"
-
 	"github.com/tfbisect/tfbisect/bot/codebase"
+	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/templates"
 )
 
@@ -21,17 +20,12 @@ const Provider = "provider"
 // Between returns the entries about the types in the releases after one, up to
 // and including another, oldest first.
 func Between(ctx context.Context, code codebase.Reader, after, upTo string, types []string) ([]templates.ChangelogEntry, error) {
-	low, lowErr := version.NewVersion(after)
-	high, highErr := version.NewVersion(upTo)
-	if err := errors.Join(lowErr, highErr); err != nil {
-		return nil, fmt.Errorf("reading the changelog: %w", err)
-	}
-	return find(ctx, code, types, func(v *version.Version) bool { return v.GreaterThan(low) && v.LessThanOrEqual(high) })
+	return find(ctx, code, types, func(v string) bool { return release.Compare(after, v) < 0 && release.Compare(v, upTo) <= 0 })
 }
 
 // Mentions returns the releases that have an entry about the types, oldest first.
 func Mentions(ctx context.Context, code codebase.Reader, types []string) ([]string, error) {
-	entries, err := find(ctx, code, types, func(*version.Version) bool { return true })
+	entries, err := find(ctx, code, types, func(string) bool { return true })
 	var releases []string
 	for _, e := range entries {
 		releases = append(releases, e.Version)
@@ -42,15 +36,12 @@ func Mentions(ctx context.Context, code codebase.Reader, types []string) ([]stri
 // maxReads bounds the files that one search reads, each of which may be a call to GitHub.
 const maxReads = 20
 
-func find(ctx context.Context, code codebase.Reader, types []string, wanted func(*version.Version) bool) ([]templates.ChangelogEntry, error) {
+func find(ctx context.Context, code codebase.Reader, types []string, wanted func(version string) bool) ([]templates.ChangelogEntry, error) {
 	tags, err := code.Versions(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading the changelog: %w", err)
 	}
-	tags = slices.DeleteFunc(slices.Clone(tags), func(tag string) bool {
-		v, err := version.NewVersion(tag)
-		return err != nil || !wanted(v)
-	})
+	tags = slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return !wanted(tag) })
 	// A changelog drops the entries of old majors and lacks late patches to
 	// them. So go down the tags, and read at each one that is not yet covered.
 	releases := map[string][]item{}
@@ -64,16 +55,18 @@ func find(ctx context.Context, code codebase.Reader, types []string, wanted func
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("reading the changelog of %s: %w", tag, err)
 		}
-		for release, items := range parse(string(text)) {
-			if releases[release] == nil {
-				releases[release] = items
+		for version, items := range parse(string(text)) {
+			if releases[version] == nil {
+				releases[version] = items
 			}
 		}
 	}
 	var found []templates.ChangelogEntry
 	for _, tag := range tags {
+		listed := map[item]bool{} // A release may repeat its pre-releases.
 		for _, it := range releases[tag] {
-			if slices.ContainsFunc(types, it.isAbout) {
+			if !listed[it] && slices.ContainsFunc(types, it.isAbout) {
+				listed[it] = true
 				found = append(found, it.entry(tag))
 			}
 		}

@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/tfbisect/tfbisect/bot/codebase"
 	"github.com/tfbisect/tfbisect/templates"
@@ -55,6 +56,7 @@ func TestBetweenSpansMajors(t *testing.T) {
 		{Version: "1.1.1", Section: "BUG FIXES", Text: "resource/aws_vpc: Keep `tags` when the refresh fails", Pulls: []string{"https://github.com/o/r/issues/7", "https://github.com/o/r/pull/8"}},
 		{Version: "2.0.0", Section: "BREAKING CHANGES", Text: "provider: Remove `skip_checks`", Breaking: true, Pulls: []string{"https://github.com/o/r/issues/5"}},
 		{Version: "2.0.0", Section: "BREAKING CHANGES", Text: "resource/aws_vpc: Remove `classic`", Breaking: true},
+		{Version: "2.0.0", Section: "VALIDATION CHANGES", Text: "network: made `cidr` required on `aws_vpc`", Breaking: true, Pulls: []string{"https://github.com/o/g/pull/4"}},
 		{Version: "2.1.0", Section: "ENHANCEMENTS", Text: "compute: added `mtu` to `aws_vpc` resource"},
 		{Version: "2.1.0", Section: "ENHANCEMENTS", Text: "`aws_vpc` - **Breaking Change:** `mtu` is checked", Breaking: true},
 	}
@@ -75,13 +77,33 @@ func TestMentions(t *testing.T) {
 	}
 }
 
+func TestWhatAnItemIsAbout(t *testing.T) {
+	types := []string{"aws_nat_gateway", "data.aws_nat_gateway", "aws_eip", Provider}
+	for text, want := range map[string]string{
+		"resource/aws_nat_gateway: Release its `aws_eip`":              "aws_nat_gateway",
+		"resource/nat_gateway: Add `mtu`":                              "aws_nat_gateway",
+		"data-source/nat_gateway: Add `mtu`":                           "data.aws_nat_gateway",
+		"edge_network: added `mtu` to `aws_nat_gateway` and `aws_eip`": "aws_nat_gateway aws_eip",
+		"Data Source: `aws_nat_gateway` - export its `aws_eip`":        "data.aws_nat_gateway",
+		"**New Resource**: `aws_eip`":                                  "aws_eip",
+		"**New List Resource**: `aws_eip`":                             "",
+		"**New List Resource:** `aws_eip`":                             "",
+		"Action: `aws_eip` - add `force`":                              "",
+		"provider/default_tags: Allow empty values":                    Provider,
+		"provider: The `skip_checks` argument has been removed":        Provider,
+		"provider: The `aws_eip` resource has been removed":            "aws_eip",
+	} {
+		about := slices.DeleteFunc(slices.Clone(types), func(typ string) bool { return !item{text: text}.isAbout(typ) })
+		if got := strings.Join(about, " "); got != want {
+			t.Errorf("%q is about %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestOnlyAMissingChangelogIsNoError(t *testing.T) {
 	code := load(t)
 	if got, err := Between(t.Context(), code, "1.1.1", "2.0.0", []string{"aws_eip"}); got != nil || err != nil {
 		t.Errorf("got %v and error %v, want neither", got, err)
-	}
-	if _, err := Between(t.Context(), code, "latest", "2.0.0", nil); err == nil {
-		t.Error("a malformed version was accepted")
 	}
 	code.err = errors.New("rate limit")
 	if _, err := Mentions(t.Context(), code, nil); !errors.Is(err, code.err) {
@@ -96,7 +118,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for release, items := range parse(text) {
 			for _, it := range items {
-				typesOf(it.text)
+				it.isAbout("aws_vpc")
 				if e := it.entry(release); release == "" || strings.Contains(e.Text, "\n") {
 					t.Errorf("under %s: %+v", release, e)
 				}

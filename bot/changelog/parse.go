@@ -1,7 +1,6 @@
 package changelog
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tfbisect/tfbisect/repro/pattern"
@@ -13,15 +12,16 @@ import (
 type item struct{ section, text string }
 
 var (
-	releaseHeading = pattern.New(`^#{1,3} +\[?v?(\d+\.\d+\.\d+[\w.-]*)`)
+	releaseHeading = pattern.New(`^#{1,3} +\[?v?(\d+\.\d+\.\d+)`)
 	sectionHeading = pattern.New(`^(?:#{3,4} +([A-Za-z][A-Za-z /&-]*)|\**([A-Z][A-Z /&-]{3,})):?\**:?$`)
-	breakingWords  = pattern.New(`BREAKING|INCOMPATIB`)
+	breakingWords  = pattern.New(`BREAKING|INCOMPATIB|VALIDATION CHANGES`)
 	breakingNote   = pattern.New(`(?:^|: | - )\W*(?i:breaking change)`)
 
-	pullLink = pattern.New(`,? *\(?\[(?:#|GH-)?\d+\]\((https://[^\s()]+/(?:pull|issues)/\d+)\)\)?`)
+	pullLink = pattern.New(`,? *\(?\[(?:[^\]\s]*#|GH-)?\d+\]\((https://[^\s()]+/(?:pull|issues)/\d+)\)\)?`)
 )
 
-// parse returns the items of each release that has a heading in text.
+// parse returns the items of each release that has a heading in text. Those of
+// a pre-release go to its release, which need not repeat them.
 func parse(text string) map[string][]item {
 	releases := map[string][]item{}
 	var version, section string
@@ -39,7 +39,9 @@ func parse(text string) map[string][]item {
 		case release != nil:
 			flush()
 			version, section = release[1], ""
-			releases[version] = []item{}
+			if releases[version] == nil {
+				releases[version] = []item{}
+			}
 		case heading != nil:
 			flush()
 			section = strings.ToUpper(strings.TrimSpace(heading[1] + heading[2]))
@@ -67,45 +69,4 @@ func (it item) entry(version string) templates.ChangelogEntry {
 	e.Text = strings.TrimSpace(pullLink.Replace(it.text, ""))
 	e.Breaking = breakingWords.In(it.section) || breakingNote.In(e.Text)
 	return e
-}
-
-func (it item) isAbout(typ string) bool {
-	return strings.Contains(it.text, strings.TrimPrefix(typ, "data.")) && slices.Contains(typesOf(it.text), typ)
-}
-
-var (
-	subjectEnd = pattern.New(`: | - `)
-	typeName   = pattern.New(`(?:\b(data[ _/-]?source|d|data)[\W_]+|\b(ephemeral|list|action)[ -]?(?:resource)?[/:]\W*|\bresource_)?` +
-		"([a-z][a-z0-9]*_[a-z0-9_]+)(`? data ?source)?")
-)
-
-// typesOf returns the types that an entry is about. One that starts with its
-// subject, as in "resource/aws_vpc: ...", is not about the others that it names.
-func typesOf(text string) []string {
-	lower := pattern.Lower(text)
-	if ends := subjectEnd.Locate(lower); ends != nil {
-		subject := lower[:ends[0][0]]
-		if types := typesIn(subject); types != nil {
-			return types
-		}
-		if strings.Trim(subject, "*`") == Provider {
-			return append(typesIn(lower), Provider)
-		}
-	}
-	return typesIn(lower)
-}
-
-func typesIn(text string) []string {
-	var types []string
-	for _, m := range typeName.FindAll(text) {
-		switch {
-		case m[1] != "" || m[4] != "":
-			types = append(types, "data."+m[3])
-		case m[2] != "":
-			types = append(types, m[2]+"."+m[3])
-		default:
-			types = append(types, m[3])
-		}
-	}
-	return types
 }
