@@ -2,20 +2,22 @@ package codebase
 
 import (
 	"slices"
-	"strings"
 
-	"golang.org/x/mod/semver"
+	"github.com/tfbisect/tfbisect/repro/pattern"
+	"github.com/tfbisect/tfbisect/repro/release"
 )
 
-// VersionsOf picks the releases out of a repository's tags, as Reader.Versions
-// returns them. The registry takes only tags of the form v1.2.3.
+// The registry takes only tags of this form.
+var releaseTag = pattern.New(`^v(\d+\.\d+\.\d+)$`)
+
+// VersionsOf picks the releases out of a repository's tags, as Reader.Versions returns them.
 func VersionsOf(tags []string) []string {
-	versions := slices.DeleteFunc(slices.Clone(tags), func(tag string) bool {
-		return tag == "" || semver.Canonical(tag) != tag || semver.Prerelease(tag) != ""
-	})
-	semver.Sort(versions)
-	for i, tag := range versions {
-		versions[i] = strings.TrimPrefix(tag, "v")
+	var versions []string
+	for _, tag := range tags {
+		if m := releaseTag.Find(tag); m != nil {
+			versions = append(versions, m[1])
+		}
 	}
+	slices.SortFunc(versions, release.Compare)
 	return versions
 }
