@@ -27,10 +27,12 @@ const (
 	maxClause  = 500
 )
 
-func accountOf(r report.Report) account {
+// accountOf reads a report on a resource of the named service.
+func accountOf(r report.Report, service string) account {
 	a := account{paired: r.Before != ""}
 	text := strings.ToLower(r.Title + "\n" + strings.TrimPrefix(r.Prose, r.Title))
 	text = theProvider.Replace(contraction.Replace(strings.ReplaceAll(text, "can't", "cannot"), " not"), "provider")
+	text = serviceAllowing(service).Replace(ownPapers.Replace(text, "our notes"), "aws $1")
 	for clause := range strings.SplitSeq(clauseBreak.Replace(text, "\n"), "\n") {
 		if clause = strings.Join(strings.Fields(clause), " "); clause == "" || len(a.clauses) == maxClauses {
 			continue
@@ -73,33 +75,6 @@ func (a account) any(p *pattern.Pattern) bool { return slices.ContainsFunc(a.cla
 
 func (a account) affirm(p *pattern.Pattern) bool {
 	return slices.ContainsFunc(a.clauses, func(clause string) bool { return affirms(p, clause) })
-}
-
-// claims lists the clauses which say that AWS, or its documentation, allows something.
-func (a account) claims() []string {
-	return slices.DeleteFunc(slices.Clone(a.clauses), func(clause string) bool {
-		refuses := affirms(refusing, clause) && !theTool.In(clause)
-		return !authority.In(clause) || !affirms(allowing, clause) || hedge.In(clause) || refuses
-	})
-}
-
-// concedes reports whether the author grants that AWS refuses the same.
-func (a account) concedes() bool {
-	return slices.ContainsFunc(a.clauses, func(clause string) bool {
-		return authority.In(clause) && granting.In(clause) && affirms(refusing, clause)
-	})
-}
-
-// awsAllows is how far the author shows that AWS allows what the schema does not.
-func (a account) awsAllows() proof {
-	switch {
-	case a.concedes():
-		return refuted
-	case len(a.claims()) > 0:
-		return shown
-	default:
-		return suggested
-	}
 }
 
 // neverSettles reports whether an unchanged configuration keeps planning a change.

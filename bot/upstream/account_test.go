@@ -18,7 +18,14 @@ func TestClaimsThatAWSAllows(t *testing.T) {
 		"The service quota is 25.":                                        true,
 		"I already have 23 of them on a box that I made in the console.":  true,
 		"`aws toyshop create-box` succeeds with the same file.":           true,
+		"Toy Shop accepts it.":                                            true,
+		"As I understand, there's no hard limit in the SDK.":              true,
+		"CloudFormation doesn't impose this limit.":                       true,
 
+		"Our style guide says that it is allowed.":                false,
+		"My AWS credentials are valid.":                           false,
+		"A shorter name works in the console.":                    false,
+		"The toy shop can be created.":                            false,
 		"It should be accepted by the API.":                       false,
 		"I don't know if AWS allows this.":                        false,
 		"Does the console support it?":                            false,
@@ -33,7 +40,7 @@ func TestClaimsThatAWSAllows(t *testing.T) {
 		"The service can be created.":                             false,
 		"I expected the API to accept it.":                        false,
 	} {
-		if got := accountOf(report.Report{Prose: sentence}).awsAllows() == shown; got != want {
+		if got := accountOf(report.Report{Prose: sentence}, "ToyShop").awsAllows() == shown; got != want {
 			t.Errorf("%q is a claim: got %t", sentence, got)
 		}
 	}

@@ -1,6 +1,8 @@
 package upstream
 
 import (
+	"slices"
+
 	"github.com/tfbisect/tfbisect/bot/upstream/cfn"
 	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/report"
@@ -27,7 +29,7 @@ func gather(r report.Report, terraformType string, schema *cfn.Schema) *evidence
 	only := len(blamedTypes(r)) == 1
 	concerns := func(t string) bool { return t == terraformType || t == "" && only }
 
-	e := &evidence{schema: schema, says: accountOf(r)}
+	e := &evidence{schema: schema, says: accountOf(r, schema.Service())}
 	var addresses []string
 	for _, d := range r.Errors {
 		if concerns(d.Type()) && len(e.failures) < maxFailures {
@@ -59,4 +61,11 @@ func (e *evidence) reachable() []cfn.Property {
 func (e *evidence) leftOut(p cfn.Property) bool {
 	set := e.config.sets(p)
 	return set == no || set == maybe && e.says.leavesOut()
+}
+
+// planned reports whether a plan does one of the actions to p or to a part of it.
+func (e *evidence) planned(p cfn.Property, actions ...output.Action) bool {
+	return slices.ContainsFunc(e.plans, func(plan plan) bool {
+		return slices.ContainsFunc(plan.changes, func(c change) bool { return within(c.property, p) && slices.Contains(actions, c.node.Action) })
+	})
 }

@@ -47,3 +47,8 @@ func failureOf(d output.Diagnostic) failure {
 	f.message = f.message[:min(len(f.message), maxMessage)]
 	return f
 }
+
+// isOverContent reports whether the service turned down the properties that it was sent.
+func (f failure) isOverContent() bool {
+	return f.message != "" && (f.handler == "" || f.handler == "create" || f.handler == "update")
+}

@@ -51,8 +51,8 @@ func outsideLimits(e *evidence, p cfn.Property, r refusal) finding {
 		}
 		// A value beyond the limit that the author cites is too large for AWS as well.
 		for _, claim := range e.says.claims() {
-			if m := claimedLimit.Find(claim); m != nil && end == 1 && numbersIn(strings.ReplaceAll(m[1], ",", ""))[0] < got {
-				proof = min(proof, suggested)
+			if end == 1 && affirms(claimedLimit, claim) && !theTool.In(claim) && numbersIn(strings.ReplaceAll(claimedLimit.Find(claim)[1], ",", ""))[0] < got {
+				proof = refuted
 			}
 		}
 		keyword := limit.keywords[end]

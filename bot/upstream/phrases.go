@@ -27,6 +27,14 @@ var (
 	// The provider and its schema are no authority on what AWS does.
 	theProvider = phrases(`(?:aws )?cloud ?control (?:api )?provider`, `(?:(?:aws|cloudformation|cfn|resource|upstream) )+schemas?`, `awscc\w*`)
 	theTool     = phrases(`provider|terraform|validator|validation|plan`)
+	// Nor is what the author's own team has written.
+	ownPapers = phrases(`(?:our|my|internal|team|company)(?:'s)? (?:\w+ )?(?:docs?|documentation|guide|reference)`)
+	// What is said of access, or of another value, does not vouch for this one.
+	besideThePoint = phrases(
+		`credentials|authenticat\w+|(?:log|logged|sign|signed) ?in|sts`,
+		`(?:shorter|smaller|fewer|simpler|different|another|other) (?:one|value|name|string|text|item|element|entrie|arn|id|resource|type)s?`,
+		`(?:not|never) (?:yet )?(?:check|tri|try|test|look|verif|know|sure)\w*|no idea`,
+	)
 
 	authority = phrases(
 		`aws|amazon|console|portal|ui|cli|api|sdk|boto3?|cdk|cloudformation|cfn|aws_\w+`,
@@ -42,19 +50,28 @@ var (
 		`generate[sd]|issued|hands out|(?:arn|id|value|name)\b.{0,30}\b(?:shows|shown|returns|returned|gave)|shows (?:\w+ ){0,3}(?:arn|id|value|limit|maximum|option)`,
 		`(?:i|we) (?:\w+ )?(?:created|made|added|attached|set|changed|have \d+)`,
 		`(?:created|made|set|done|attached) (?:\w+ ){0,2}(?:in|with|through|via|from|using) (?:the )?(?:aws )?(?:console|cli|api|sdk|cloudformation)`,
-		`no (?:such )?(?:problem|issue|trouble|limit|restriction|interruption)s?`,
+		`no (?:\w+ ){0,2}(?:problem|issue|trouble|limit|cap|ceiling|restriction|constraint|interruption)s?`,
+		`not (?:have|impose|enforce|set|apply) (?:\w+ ){0,2}(?:limit|cap|ceiling|restriction|constraint|rule)s?|not (?:complain|object|mind)\w*`,
 		`without (?:any )?(?:problem|issue|error|complain|trouble|replac|recreat)\w*`,
 		`(?:limit|maximum|max|quota)\b.{0,60}\b(?:is|of|as)`,
 	)
 	// naming are those of the above that speak of a value, and not of a feature.
-	naming   = phrases(`(?:accept|allow|support|work|succe|list|offer|document)\w*|valid|takes?|took|value|option`)
-	refusing = phrases(
+	naming       = phrases(`(?:accept|allow|support|work|succe|list|offer|document)\w*|valid|takes?|took|value|option`)
+	otherThanARN = phrases(`names?|ids?|identifiers?|alias\w*|wildcards?|short\w*`)
+	refusing     = phrases(
 		`rejects?|rejected|refuses?|refused|fails?|failed|denie[sd]|errors?|immutable|impossible|unable|no way|same (?:error|limit|restriction)`,
-		`not (?:be |let me )?(?:allow|accept|permit|support|possible|valid|work|chang|edit|updat|modif)\w*`,
+		`not (?:be |let me )?(?:allow|accept|permit|support|possible|valid|work|list|chang|edit|updat|modif)\w*`,
 		`only (?:allow|accept|permit|support)\w*|(?:says?|states?|lists?|allows?|accepts?) (?:that )?only`,
 	)
 	granting = phrases(`also|too|either|as well|same (?:error|limit|restriction|message|way)|know|understand|aware|reali[sz]e|indeed`)
 )
+
+// serviceAllowing matches a service, such as ResilienceHub, as the subject of a
+// verb of allowing, which is its group. Without the verb, many are plain words.
+func serviceAllowing(service string) *pattern.Pattern {
+	return pattern.New(`\b` + strings.Join(words(service), " ?") +
+		` ((?:now |does |also |already |happily )*(?:accepts?|allows?|permits?|supports?|takes|lets|offers|is happy|is fine|has no)\b)`)
+}
 
 // What the author did.
 var (
@@ -62,7 +79,7 @@ var (
 		`(?:chang|edit|updat|modif|add|remov|renam|bump|switch|toggl|flipp?|increas|decreas|rais|lower|rotat|enabl|disabl|turn|retagg?|` +
 		`swapp?|re-?order|rearrang|sort|revers|mov|putt?|point)(?:e|ed|ing|y|ied|ying)?\b` +
 		`|\b(?:a|any|every|each) (?:\w+ )?(?:change|edit|update) (?:to|of|in)\b`)
-	endOfObject = pattern.New(`(?:,|\b(?:fail|forc|caus|trigger|replac|recreat|destroy|result|lead|without|leav|keep|would|will|is|does)\w*).*`)
+	endOfObject = pattern.New(`(?:,|\b(?:fail|forc|caus|trigger|replac|recreat|destroy|result|lead|without|leav|left|keep|kept|not|nothing|would|will|is|does)\w*).*`)
 	beingEdited = pattern.New(`\b(?:when|whenever|after|once|if|time) (.{1,60}) (?:is|are|was|were|gets?) (?:changed|edited|modified|added|removed)\b`)
 	byTheTool   = phrases(`wants|tries|proposes|plans to|attempts|keeps|is going`)
 	leavingOut  = phrases(`(?:never|not) (?:\w+ )?(?:set|specif|configur|pass|provid|defin)\w*`, `omit\w*|le(?:ave|aving|ft) (?:\S+ )?out|nowhere in|without (?:set|specif)\w*`)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfbisect/tfbisect/bot/upstream/cfn"
+	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
@@ -25,9 +26,11 @@ func needlessReplacement(e *evidence) (found []finding) {
 				f.cause = fmt.Sprintf("The schema lists `%s` as create-only, so editing it replaces the resource.", listed)
 				f.workaround = fmt.Sprintf("Add `%s` to `ignore_changes`, and change it outside Terraform.", listed.Attribute())
 				f.doubt = unproven("`%s` is create-only, and the report does not show that AWS can change it in place", listed)
-				// What names a resource, or belongs to one with no update at all, is rightly fixed.
-				if e.says.concedes() || e.schema.Identifier.Cover(listed) || e.schema.Handlers["update"] == nil {
-					f.proof = min(e.says.awsAllows(), suggested)
+				if e.says.concedes() {
+					f.proof = refuted
+				} else if e.schema.Identifier.Cover(listed) || e.schema.Handlers["update"] == nil {
+					// What names a resource, or belongs to one with no update at all, is rightly fixed.
+					f.proof = suggested
 				}
 				found = append(found, f)
 			}
@@ -63,9 +66,7 @@ func refusedUpdate(e *evidence) (found []finding) {
 		}
 		for _, p := range namedIn(failure.message, e.reachable()) {
 			listed, createOnly := e.schema.CreateOnly.Covering(p)
-			touched := e.says.edits(p) && e.config.sets(p) != no || slices.ContainsFunc(e.plans, func(plan plan) bool {
-				return e.config.sets(p) != no && slices.ContainsFunc(plan.changes, func(c change) bool { return within(c.property, p) })
-			})
+			touched := !e.leftOut(p) && (e.says.edits(p) || e.planned(p, output.Update, output.Delete))
 			if !createOnly || touched {
 				continue
 			}

@@ -22,7 +22,7 @@ var (
 // undeclaredRequirement finds a property that the service demands and the schema leaves optional.
 func undeclaredRequirement(e *evidence) (found []finding) {
 	for _, failure := range e.failures {
-		if !isDemand(failure.message) {
+		if !failure.isOverContent() || !isDemand(failure.message) {
 			continue
 		}
 		for _, p := range mostDiscussed(e.says, namedIn(failure.message, e.reachable()), func(p cfn.Property) cfn.Property { return p }) {

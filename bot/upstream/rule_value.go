@@ -12,8 +12,8 @@ import (
 )
 
 // refusedValue finds a value that an enum, a pattern or a limit refuses, and
-// that AWS allows. Where the report does not say so, only a later schema that
-// widens the keyword does: AWS also drops keywords that still hold.
+// that the report says AWS allows. A later schema that takes the value is no
+// substitute for that, as AWS may have begun to allow it only then.
 func refusedValue(e *evidence) (found []finding) {
 	for _, failure := range e.failures {
 		r, ok := refusalOf(failure)
@@ -29,7 +29,7 @@ func refusedValue(e *evidence) (found []finding) {
 		case membership:
 			f = outsideEnum(e.says, p, e.refusedText(p, r))
 		case shape:
-			f = outsidePattern(p, e.refusedText(p, r))
+			f = outsidePattern(e.says, p, e.refusedText(p, r))
 		default:
 			f = outsideLimits(e, p, r)
 		}
@@ -44,7 +44,7 @@ func refusedValue(e *evidence) (found []finding) {
 		if f.proof == shown {
 			f.cause += " The report says that AWS allows it."
 		} else {
-			f.cause += " AWS has since widened it to allow that."
+			f.cause += " The report suggests that AWS allows it, and AWS has since widened the schema accordingly."
 		}
 		f.doubt = unproven("its `%s` refuses the value of `%s`, and the report does not show that AWS allows that value", f.keyword, p)
 		found = append(found, f)
@@ -92,7 +92,7 @@ func outsideEnum(says account, p cfn.Property, value string) finding {
 	return f
 }
 
-func outsidePattern(p cfn.Property, value string) finding {
+func outsidePattern(says account, p cfn.Property, value string) finding {
 	f := finding{
 		proof: shown, keyword: "pattern", excerpt: p.Excerpt(""),
 		persists: func(_ *cfn.Schema, later cfn.Property) bool {
@@ -104,7 +104,10 @@ func outsidePattern(p cfn.Property, value string) finding {
 		cause:    fmt.Sprintf("The `pattern` of `%s` refuses `%s`.", p, shorten(value)),
 		request:  "Widen the `pattern` to what the service accepts.",
 	}
-	if strings.TrimSpace(value) != value || placeholder.In(value) || misspells(value, p.Pattern) {
+	// An ID in place of an ARN is a common slip, unless the author says that it may stand there.
+	mixedUp := strings.HasPrefix(strings.TrimLeft(p.Pattern, "^("), "arn:") && (!strings.HasPrefix(value, "arn:") || strings.Contains(value, "|")) &&
+		!slices.ContainsFunc(says.claims(), otherThanARN.In)
+	if mixedUp || strings.TrimSpace(value) != value || placeholder.In(value) || misspells(value, p.Pattern) {
 		f.proof = suggested
 	}
 	return f

@@ -62,8 +62,9 @@ func ignoredValue(e *evidence) (found []finding) {
 	}
 	for _, p := range e.reachable() {
 		listed, ok := e.schema.WriteOnly.Covering(p)
+		added := len(e.says.about(p)) > 0 && e.planned(p, output.Create)
 		// The title, which is the first clause, must be about the property, or the plan must add it.
-		if !ok || !spells(words(e.says.clauses[0]), p.Name()) && !e.planAdds(p) {
+		if !ok || !spells(words(e.says.clauses[0]), p.Name()) && !added {
 			continue
 		}
 		found = append(found, finding{
@@ -74,10 +75,4 @@ func ignoredValue(e *evidence) (found []finding) {
 		})
 	}
 	return found
-}
-
-func (e *evidence) planAdds(p cfn.Property) bool {
-	return len(e.says.about(p)) > 0 && slices.ContainsFunc(e.plans, func(plan plan) bool {
-		return slices.ContainsFunc(plan.changes, func(c change) bool { return c.node.Action == output.Create && within(c.property, p) })
-	})
 }

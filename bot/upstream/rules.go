@@ -12,13 +12,14 @@ import (
 type rule func(*evidence) []finding
 
 // rules are tried in order, and the first fault that holds is the diagnosis.
+// Order leads, because an update that then fails would not have been planned without it.
 var rules = []rule{
+	shuffledItems,
 	missingHandler,
 	refusedValue,
 	refusedUpdate,
 	refusedDefault,
 	undeclaredRequirement,
-	shuffledItems,
 	needlessReplacement,
 	unreturnedValue,
 	ignoredValue,
@@ -29,7 +30,8 @@ type proof uint8
 
 const (
 	refuted proof = iota
-	// suggested counts only if AWS has since changed the schema accordingly.
+	// suggested is for a report that seems to show it and can be read otherwise.
+	// It counts only if AWS has since changed the schema accordingly.
 	suggested
 	shown
 )

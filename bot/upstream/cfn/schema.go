@@ -83,6 +83,13 @@ func Parse(source []byte) (*Schema, error) {
 	return s, nil
 }
 
+// Service is the middle of the type's name, as IoT is of AWS::IoT::Authorizer.
+func (s *Schema) Service() string {
+	_, rest, _ := strings.Cut(s.TypeName, "::")
+	service, _, _ := strings.Cut(rest, "::")
+	return service
+}
+
 // link resolves the references under n. Definitions stay shared, so that the
 // work is linear where expanding them would be exponential.
 func (s *Schema) link(n *Node, place []string) error {
