@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tfbisect/tfbisect/bot"
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 )
 
@@ -14,17 +15,17 @@ func TestCommandIsAlwaysAnswered(t *testing.T) {
 		command := issue.Comment("reporter", `/bisect good=3.71 bad=v3.72.0 terraform=1.5.7 error="too long"`)
 		w.send(command)
 		w.expect(issue, "", "Inconclusive")
-		w.holds(fmt.Sprint(issue.View().Said()), fmt.Sprint("#issuecomment-", command.Comment))
-		w.equal("reactions", issue.View().Reactions[command.Comment], []string{"eyes"})
+		w.Holds(fmt.Sprint(issue.View().Said()), fmt.Sprint("#issuecomment-", command.Comment))
+		w.Equal("reactions", issue.View().Reactions[command.Comment], []string{"eyes"})
 		r := w.triager.request(1)
-		w.equal("request", []string{r.Good, r.Bad, r.Terraform, r.TerraformPath, string(r.Symptom), r.ErrorText}, []string{"3.71.0", "3.72.0", "1.5.7", "", "error", "too long"})
+		w.Equal("request", []string{r.Good, r.Bad, r.Terraform, r.TerraformPath, string(r.Symptom), r.ErrorText}, []string{"3.71.0", "3.72.0", "1.5.7", "", "error", "too long"})
 
 		for _, comment := range []string{"> /bisect", "/bisect help", "/bisect terraform=/bin/sh", "/bisect cancel", "/bisect bad=9.9.9", "/bisect\n" + config("failing")} {
 			w.send(issue.Comment("reporter", comment))
 		}
 		w.expect(issue, "", "Inconclusive", "| `retract` |", "takes a version", "No run is in progress", "no release 9.9.9. The form is", "could not finish")
-		w.lacks(fmt.Sprint(issue.View().Said()), "/secret/path")
-		w.holds(w.get(w.url+"/operator", operatorToken), "/secret/path")
+		w.Lacks(fmt.Sprint(issue.View().Said()), "/secret/path")
+		w.Holds(w.GetAs(operatorToken, w.url+"/operator"), "/secret/path")
 	})
 }
 
@@ -42,9 +43,9 @@ func TestWhoMayGiveCommands(t *testing.T) {
 		issue := w.repo.Import("reporter", title, bugReport("slow regression"))
 		w.send(issue.Comment("passer-by", "/bisect"))
 		w.sendBeside(issue.Comment("triager", "/bisect"))
-		w.until("the run begins", func() bool { return w.triager.running.Load() == 1 })
+		w.Until("the run begins", func() bool { return w.triager.running.Load() == 1 })
 		w.sendBeside(issue.Comment("reporter", "/bisect cancel"), issue.Comment("reporter", "/bisect"), issue.Comment("reporter", "/bisect retract"))
-		w.equal("running", w.triager.running.Load(), 1)
+		w.Equal("running", w.triager.running.Load(), 1)
 
 		w.send(issue.Comment("maintainer", "/bisect cancel"))
 		w.sendBeside(issue.Comment("reporter", "/bisect"))
@@ -61,7 +62,7 @@ func TestStrangerCannotFloodAThread(t *testing.T) {
 			w.post(issue.Comment("passer-by", "/bisect"))
 		}
 		w.settle()
-		w.equal("replies", len(issue.View().Said()), 10)
+		w.Equal("replies", len(issue.View().Said()), 10)
 	})
 }
 
@@ -72,10 +73,10 @@ func TestRetractionHolds(t *testing.T) {
 		w.expect(issue, "", "withdrawn tfbisect's findings")
 
 		w.triager.newest.Store("4.1.0")
-		must(w.app.Sweep(w.Context(), bot.SweepOptions{}))
+		bottest.Must(w.app.Sweep(w.Context(), bot.SweepOptions{}))
 		w.send(issue.Edit(bugReport("another regression")), issue.Do("reporter", "reopened"), issue.Comment("reporter", "/bisect"))
 		w.expect(issue, "", "withdrawn tfbisect's findings", "run it again")
-		w.equal("runs and re-checks", w.triager.runs.Load()+w.triager.rechecks.Load(), 1)
+		w.Equal("runs and re-checks", w.triager.runs.Load()+w.triager.rechecks.Load(), 1)
 
 		w.send(issue.Comment("maintainer", "/bisect"))
 		w.expect(issue, regressionLabels, regression, "run it again")
@@ -104,6 +105,6 @@ func TestMaintainersCommandGoesFirst(t *testing.T) {
 	w.sendBeside(w.repo.Import("reporter", "maintainer", bugReport("old bug")).Comment("maintainer", "/bisect"))
 	w.finishRuns()
 	for i, want := range []string{"maintainer", "author", "automatic"} {
-		w.equal("order", w.triager.request(i+1).Report.Title, want)
+		w.Equal("order", w.triager.request(i+1).Report.Title, want)
 	}
 }

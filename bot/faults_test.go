@@ -26,14 +26,14 @@ func TestDuplicateAndShuffledDeliveries(t *testing.T) {
 		deliveries = append(deliveries, deliveries...)
 		rand.New(rand.NewPCG(1, 2)).Shuffle(len(deliveries), func(i, j int) { deliveries[i], deliveries[j] = deliveries[j], deliveries[i] })
 		w.send(deliveries...)
-		w.equal("events", w.count("river_job WHERE kind = 'event'"), len(deliveries)/2)
+		w.Equal("events", w.count("river_job WHERE kind = 'event'"), len(deliveries)/2)
 		for i := range edited {
 			said := edited[i].View().Said()
-			w.equal("comments", len(said), 2)
-			w.holds(fmt.Sprint(said), regression, "| `retract` |")
-			w.equal("labels", append(edited[i].View().Labels, retracted[i].View().Labels...), "["+regressionLabels+"]")
-			w.holds(fmt.Sprint(retracted[i].View().Said()), "run it again")
-			w.lacks(fmt.Sprint(retracted[i].View().Said()), oldBug)
+			w.Equal("comments", len(said), 2)
+			w.Holds(fmt.Sprint(said), regression, "| `retract` |")
+			w.Equal("labels", append(edited[i].View().Labels, retracted[i].View().Labels...), "["+regressionLabels+"]")
+			w.Holds(fmt.Sprint(retracted[i].View().Said()), "run it again")
+			w.Lacks(fmt.Sprint(retracted[i].View().Said()), oldBug)
 		}
 	})
 }
@@ -53,7 +53,7 @@ func TestMissedDeliveriesAreFetched(t *testing.T) {
 		w.send(missed.Opened)
 		w.expect(missed, regressionLabels, regression)
 		w.expect(delivered, "reproduced", oldBug, "| `retract` |")
-		w.equal("runs", w.triager.runs.Load(), 2)
+		w.Equal("runs", w.triager.runs.Load(), 2)
 	})
 }
 
@@ -68,7 +68,7 @@ func TestErrorAfterAWriteThatSucceeded(t *testing.T) {
 			lied := w.once(http.MethodPost, write, lie)
 			issue = w.report("regression at " + write)
 			w.expect(issue, regressionLabels, regression)
-			w.equal("lied about "+write, lied.Load(), true)
+			w.Equal("lied about "+write, lied.Load(), true)
 		}
 		w.once(http.MethodPost, "/comments", lie)
 		w.send(issue.Comment("reporter", "/bisect help"))
@@ -85,18 +85,18 @@ func TestRateLimitAndExpiredToken(t *testing.T) {
 			fmt.Fprint(rw, `{"message": "You have exceeded a secondary rate limit."}`)
 		})
 		w.expect(w.report("regression"), regressionLabels, regression)
-		w.equal("limited", limited.Load(), true)
+		w.Equal("limited", limited.Load(), true)
 
 		w.github.SetRemaining(0)
 		issue := w.repo.Open("reporter", title, bugReport("old bug"))
 		w.post(issue.Opened)
-		w.until("a job waits", func() bool {
+		w.Until("a job waits", func() bool {
 			return w.count("river_job WHERE kind = 'event' AND scheduled_at > created_at AND attempt = 0 AND attempted_at IS NOT NULL") > 0
 		})
 		w.github.SetRemaining(5000)
 		w.settle()
 		w.expect(issue, "reproduced", oldBug)
-		w.lacks(w.log.String(), "job failed")
+		w.Lacks(w.log.String(), "job failed")
 	})
 }
 
@@ -112,12 +112,12 @@ func TestIssueChangesInMidRun(t *testing.T) {
 		w.expect(deleted, "")
 		w.expect(arrived, "")
 		w.expect(closed, regressionLabels)
-		w.equal("issues that are kept", w.count("issues"), 2)
+		w.Equal("issues that are kept", w.count("issues"), 2)
 
 		w.send(locked.Do("maintainer", "unlocked"), arrived.Opened, transferred)
 		w.expect(locked, regressionLabels, regression)
 		w.expect(arrived, regressionLabels, regression)
-		w.lacks(w.log.String(), "job failed")
+		w.Lacks(w.log.String(), "job failed")
 	}, func(o *bot.Options) { o.Runs = 4 })
 }
 
@@ -148,8 +148,8 @@ func TestCleanStopHandsRunsBack(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		issue := w.midRun()
 		w.stop()
-		w.equal("jobs handed back without loss", w.count("river_job WHERE kind = 'run' AND state = 'available' AND attempt = 0"), 1)
-		w.equal("leases", w.count("leases"), 0)
+		w.Equal("jobs handed back without loss", w.count("river_job WHERE kind = 'run' AND state = 'available' AND attempt = 0"), 1)
+		w.Equal("leases", w.count("leases"), 0)
 		w.work()
 		w.finishRuns()
 		w.expect(issue, regressionLabels, regression)
@@ -162,13 +162,13 @@ func TestRunsWaitForABrokenSandbox(t *testing.T) {
 	w.triager.sandboxBroken.Store(true)
 	w.work()
 	issue := w.report("regression")
-	w.holds(w.get(w.url+"/readyz", ""), "503", "the sandbox cannot start")
-	w.holds(w.get(w.url+"/healthz", ""), "200")
+	w.Holds(w.Get(w.url+"/readyz"), "503", "the sandbox cannot start")
+	w.Holds(w.Get(w.url+"/healthz"), "200")
 
 	w.triager.sandboxBroken.Store(false)
 	w.github.Skip(day)
 	w.hurry()
 	w.expect(issue, regressionLabels, regression)
-	w.holds(w.get(w.url+"/readyz", ""), "200")
-	w.lacks(w.log.String(), "job failed")
+	w.Holds(w.Get(w.url+"/readyz"), "200")
+	w.Lacks(w.log.String(), "job failed")
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tfbisect/tfbisect/bot"
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 )
@@ -21,15 +22,15 @@ func TestReportGetsOneCommentAndItsLabels(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		w.repo.SetFile("v3.72.0", "CHANGELOG.md", "the changelog")
 		issue := w.midRun()
-		w.equal("reactions while it runs", issue.View().Reactions[0], []string{"eyes"})
+		w.Equal("reactions while it runs", issue.View().Reactions[0], []string{"eyes"})
 		w.expect(issue, "")
 		w.finishRuns()
 		w.expect(issue, regressionLabels, regression)
-		w.holds(fmt.Sprint(issue.View().Said()), "the_minimal_configuration", w.url+"/runs/")
-		w.equal("colour of the new label", w.repo.Color("regression"), "b60205")
+		w.Holds(fmt.Sprint(issue.View().Said()), "the_minimal_configuration", w.url+"/runs/")
+		w.Equal("colour of the new label", w.repo.Color("regression"), "b60205")
 		request := w.triager.request(0)
-		w.equal("provider", request.Provider, "acme/aws")
-		w.equal("changelog", string(must(request.Codebase.File(w.Context(), "3.72.0", "CHANGELOG.md"))), "the changelog")
+		w.Equal("provider", request.Provider, "acme/aws")
+		w.Equal("changelog", string(bottest.Must(request.Codebase.File(w.Context(), "3.72.0", "CHANGELOG.md"))), "the changelog")
 	})
 }
 
@@ -46,8 +47,8 @@ func TestWhatGetsNoComment(t *testing.T) {
 			w.repo.Import("reporter", title, bugReport("regression")).Comment("workflow[bot]", "/bisect"),
 			w.repo.Import("reporter", title, bugReport("regression")).Edit("Hello. "+bugReport("regression")),
 		)
-		w.equal("runs", w.triager.runs.Load(), 0)
-		w.equal("writes", w.github.Writes(), []string{})
+		w.Equal("runs", w.triager.runs.Load(), 0)
+		w.Equal("writes", w.github.Writes(), []string{})
 		w.expect(w.report("inconclusive"), "")
 		w.expect(w.report("passes"), "")
 	})
@@ -69,26 +70,26 @@ func TestWebhookRefusals(t *testing.T) {
 	post := func(event, guid, secret string, payload []byte) int {
 		return hubtest.Post(w.url+"/webhook", event, guid, secret, payload)
 	}
-	w.equal("unsigned", post("issues", "a", "", payload), http.StatusUnauthorized)
-	w.equal("wrongly signed", post("issues", "a", "another secret", payload), http.StatusUnauthorized)
-	w.equal("not JSON", post("issues", "a", hubtest.Secret, []byte("{")), http.StatusBadRequest)
-	w.equal("no ID", post("issues", "", hubtest.Secret, payload), http.StatusBadRequest)
-	w.equal("too large", post("issues", "a", hubtest.Secret, make([]byte, 5<<20+1)), http.StatusRequestEntityTooLarge)
-	w.equal("unknown event", post("novelty", "b", hubtest.Secret, payload), http.StatusAccepted)
-	w.equal("jobs", w.count("river_job"), 0)
+	w.Equal("unsigned", post("issues", "a", "", payload), http.StatusUnauthorized)
+	w.Equal("wrongly signed", post("issues", "a", "another secret", payload), http.StatusUnauthorized)
+	w.Equal("not JSON", post("issues", "a", hubtest.Secret, []byte("{")), http.StatusBadRequest)
+	w.Equal("no ID", post("issues", "", hubtest.Secret, payload), http.StatusBadRequest)
+	w.Equal("too large", post("issues", "a", hubtest.Secret, make([]byte, 5<<20+1)), http.StatusRequestEntityTooLarge)
+	w.Equal("unknown event", post("novelty", "b", hubtest.Secret, payload), http.StatusAccepted)
+	w.Equal("jobs", w.count("river_job"), 0)
 	if _, err := w.app.Handler("", ""); err == nil {
 		t.Error("it serves without a webhook secret")
 	}
 	w.store.Close()
-	w.equal("without a database", post("issues", "a", hubtest.Secret, payload), http.StatusServiceUnavailable)
-	w.holds(w.get(w.url+"/healthz", ""), "503")
+	w.Equal("without a database", post("issues", "a", hubtest.Secret, payload), http.StatusServiceUnavailable)
+	w.Holds(w.Get(w.url+"/healthz"), "503")
 }
 
 func TestEditsChangeTheCommentInPlace(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		issue := w.report("regression")
 		w.send(issue.Edit("Sorry for my English. " + bugReport("regression")))
-		w.equal("runs after an edit of the words", w.triager.runs.Load(), 1)
+		w.Equal("runs after an edit of the words", w.triager.runs.Load(), 1)
 
 		issue.Do("maintainer", "labeled", "crash")
 		w.send(issue.Edit(bugReport("old bug")))
@@ -118,7 +119,7 @@ func TestReopenedIssueRunsAgain(t *testing.T) {
 		w.github.Skip(day)
 		issue.Do("maintainer", "closed")
 		w.send(issue.Do("reporter", "reopened"))
-		w.equal("runs", w.triager.runs.Load(), 3)
+		w.Equal("runs", w.triager.runs.Load(), 3)
 		w.expect(issue, regressionLabels, regression)
 	})
 }
@@ -130,13 +131,13 @@ func TestReplyWithHCLRunsANeedsInfo(t *testing.T) {
 		w.expect(issue, "needs-repro", "the configuration")
 		quoted := "> " + strings.ReplaceAll(config("old bug"), "\n", "\n> ")
 		w.send(issue.Comment("passer-by", config("old bug")), issue.Comment("reporter", "I will look.\n\n"+quoted))
-		w.equal("runs", w.triager.runs.Load(), 1)
+		w.Equal("runs", w.triager.runs.Load(), 1)
 
 		w.send(issue.Comment("reporter", config("regression")+"```\nError: name is too long\n```"))
 		w.expect(issue, regressionLabels, regression)
-		w.equal("the reply's error", w.triager.request(1).Report.Errors[0].Summary, "name is too long")
+		w.Equal("the reply's error", w.triager.request(1).Report.Errors[0].Summary, "name is too long")
 		w.send(issue.Comment("reporter", "My workaround:\n"+config("passes")))
-		w.equal("runs", w.triager.runs.Load(), 2)
+		w.Equal("runs", w.triager.runs.Load(), 2)
 	})
 }
 
@@ -144,7 +145,7 @@ func TestDuplicatesAreLinked(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		first, other, second := w.report("same bug"), w.report("other bug"), w.report("same bug")
 		w.expect(second, "reproduced", "#1")
-		w.lacks(fmt.Sprint(first.View().Said(), other.View().Said()), "#")
+		w.Lacks(fmt.Sprint(first.View().Said(), other.View().Said()), "#")
 	})
 }
 
@@ -165,9 +166,9 @@ func TestPastedSecretsAreNeverStored(t *testing.T) {
 		issue := w.report("regression " + key)
 		w.send(issue.Comment("reporter", "/bisect error=\""+key+"\"\n"+config("old bug "+key)), issue.Comment("reporter", "/bisect "+key))
 		w.expect(issue, "reproduced", oldBug, "is not an option")
-		w.lacks(w.log.String()+strings.Join(issue.View().Said(), ""), key)
-		w.equal("runs with the key", w.count("runs WHERE request || findings LIKE '%"+key+"%'"), 0)
-		w.equal("jobs with the key", w.count("river_job WHERE CAST(args AS TEXT) LIKE '%"+key+"%'"), 0)
+		w.Lacks(w.log.String()+strings.Join(issue.View().Said(), ""), key)
+		w.Equal("runs with the key", w.count("runs WHERE request || findings LIKE '%"+key+"%'"), 0)
+		w.Equal("jobs with the key", w.count("river_job WHERE CAST(args AS TEXT) LIKE '%"+key+"%'"), 0)
 	})
 }
 
@@ -176,12 +177,12 @@ func TestDataGoesWithItsIssueOrInstallation(t *testing.T) {
 		deleted := w.report("regression")
 		w.report("old bug")
 		w.send(deleted.Do("maintainer", "deleted"))
-		w.equal("runs", w.count("runs"), 1)
+		w.Equal("runs", w.count("runs"), 1)
 		late := w.midRun().Comment("reporter", "/bisect")
 		w.send(w.repo.Uninstall())
 		w.github.ExpireTokens()
 		w.send(late)
-		w.equal("rows", w.count("repos")+w.count("issues")+w.count("runs")+w.count("journal"), 0)
+		w.Equal("rows", w.count("repos")+w.count("issues")+w.count("runs")+w.count("journal"), 0)
 	})
 }
 
@@ -190,7 +191,7 @@ func TestSettings(t *testing.T) {
 		w.configure("provider: hashicorp/aws\nlabels: {regression: type/regression, reproduced: false}\nresource_labels: {aws_vp*: service/vpc, aws_s3_*: service/s3}")
 		issue := w.report("regression")
 		w.expect(issue, "service/vpc type/regression", regression)
-		w.equal("provider", w.triager.request(0).Provider, "hashicorp/aws")
+		w.Equal("provider", w.triager.request(0).Provider, "hashicorp/aws")
 		w.send(issue.Edit(bugReport("passes")))
 		w.expect(issue, "", "Not reproduced")
 
@@ -203,8 +204,8 @@ func TestSettings(t *testing.T) {
 		w.configure("dry_run: true")
 		writes := len(w.github.Writes())
 		w.send(w.report("regression").Comment("maintainer", "/bisect help"))
-		w.equal("writes", len(w.github.Writes()), writes)
-		w.holds(w.log.String(), `msg="dry run: would write" repo=acme/terraform-provider-aws issue=3 action="add label \"regression\""`)
+		w.Equal("writes", len(w.github.Writes()), writes)
+		w.Holds(w.log.String(), `msg="dry run: would write" repo=acme/terraform-provider-aws issue=3 action="add label \"regression\""`)
 	})
 }
 
@@ -213,11 +214,11 @@ func TestBrokenSettingsHoldEverythingBack(t *testing.T) {
 		w.configure("mode: automatic\ndryrun: true")
 		issue, asked := w.repo.Open("reporter", title, bugReport("regression")), w.repo.Import("reporter", title, bugReport("old bug"))
 		w.post(issue.Opened, asked.Comment("reporter", "/bisect"))
-		w.until("both have failed", func() bool { return strings.Count(w.log.String(), "job failed") >= 2 })
-		w.equal("writes", w.github.Writes(), []string{})
+		w.Until("both have failed", func() bool { return strings.Count(w.log.String(), "job failed") >= 2 })
+		w.Equal("writes", w.github.Writes(), []string{})
 		w.send(asked.Comment("maintainer", "/bisect"))
 		w.expect(asked, "", "line 2: `dryrun` is not a setting")
-		w.holds(w.get(w.url+"/operator", operatorToken), "line 2")
+		w.Holds(w.GetAs(operatorToken, w.url+"/operator"), "line 2")
 
 		w.configure("mode: automatic")
 		w.hurry()
@@ -236,7 +237,7 @@ func TestQuotas(t *testing.T) {
 		w.send(other.Opened)
 		w.send(overRepo.Opened, first.Comment("maintainer", "/bisect"))
 		w.expect(overRepo, "")
-		w.equal("runs", w.triager.runs.Load(), 3)
+		w.Equal("runs", w.triager.runs.Load(), 3)
 
 		w.github.Skip(day)
 		w.hurry()

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tfbisect/tfbisect/bot"
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store"
@@ -24,14 +25,14 @@ const childVariable, keyVariable = "TFBISECT_TEST_CHILD", "TFBISECT_TEST_KEY"
 // child is the test binary as a process of the App, which a test can kill.
 func child(role, database, api string) {
 	ctx := context.Background()
-	s := must(store.Open(ctx, store.Options{Database: database, Poll: poll}))
+	s := bottest.Must(store.Open(ctx, store.Options{Database: database, Poll: poll, Lease: lease}))
 	credentials := hub.Credentials{AppID: hubtest.AppID, PrivateKey: os.Getenv(keyVariable)}
 	app := bot.New(s, connect(api, credentials), probingTriager{newFakeTriager(), api}, bot.DefaultOptions)
 	if role == "sweep" {
-		must(app.Sweep(ctx, bot.SweepOptions{}))
+		bottest.Must(app.Sweep(ctx, bot.SweepOptions{}))
 		return
 	}
-	check(app.Work(ctx))
+	bottest.Check(app.Work(ctx))
 }
 
 // probingTriager keeps a journal, and tells the stand-in of each step, so that it can be killed there.
@@ -41,7 +42,7 @@ type probingTriager struct {
 }
 
 func (p probingTriager) tell(ctx context.Context, step string) {
-	if response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, p.api+"/test/"+step, nil))); err == nil {
+	if response, err := http.DefaultClient.Do(bottest.Must(http.NewRequestWithContext(ctx, http.MethodGet, p.api+"/test/"+step, nil))); err == nil {
 		response.Body.Close()
 	}
 }
@@ -76,7 +77,7 @@ func (w *world) killAt(role string, stages ...stage) *exec.Cmd {
 	start := func() *exec.Cmd {
 		cmd := exec.CommandContext(w.Context(), os.Args[0], w.database, w.github.API)
 		cmd.Env, cmd.Stderr = append(os.Environ(), childVariable+"="+role, keyVariable+"="+hubtest.Credentials().PrivateKey), &w.log
-		check(cmd.Start())
+		bottest.Check(cmd.Start())
 		return cmd
 	}
 	for _, s := range stages {
@@ -85,14 +86,14 @@ func (w *world) killAt(role string, stages ...stage) *exec.Cmd {
 			if s.after {
 				next.ServeHTTP(httptest.NewRecorder(), r)
 			}
-			check((<-victim).Kill())
+			bottest.Check((<-victim).Kill())
 		})
 		cmd := start()
 		victim <- cmd.Process
-		w.until(fmt.Sprint("the stage ", s), reached.Load)
+		w.Until(fmt.Sprint("the stage ", s), reached.Load)
 		_ = cmd.Wait() // It was killed.
 		// This stands for the wait until its leases run out.
-		must(w.sql.ExecContext(w.Context(), "UPDATE leases SET expires_at = 0"))
+		bottest.Must(w.sql.ExecContext(w.Context(), "UPDATE leases SET expires_at = 0"))
 	}
 	w.github.Intercept(nil)
 	last := start()
@@ -113,8 +114,8 @@ func TestKillAtEachStageOfAReport(t *testing.T) {
 		w.settle()
 		w.expect(issue, regressionLabels, "the_minimal_configuration")
 		requests := strings.Join(w.github.Requests(), "\n")
-		w.equal("starts of the probes that had ended", strings.Count(requests, "/probe1")+strings.Count(requests, "/probe2"), 2)
-		w.equal("runs", w.count("runs"), 1)
+		w.Equal("starts of the probes that had ended", strings.Count(requests, "/probe1")+strings.Count(requests, "/probe2"), 2)
+		w.Equal("runs", w.count("runs"), 1)
 	})
 }
 
@@ -126,7 +127,7 @@ func TestKillAtEachStageOfACommand(t *testing.T) {
 		w.killAt("work", stage{http.MethodPost, "/comments", true}, stage{http.MethodGet, "/minimize", false})
 		w.settle()
 		w.expect(issue, regressionLabels, "| `retract` |", "the_minimal_configuration")
-		w.equal("runs", w.count("runs"), 1)
+		w.Equal("runs", w.count("runs"), 1)
 	})
 }
 
@@ -143,10 +144,10 @@ func TestKilledSweepRepeatsNoWrite(t *testing.T) {
 		w.github.Skip(90 * day)
 		before := len(w.github.Writes())
 
-		check(w.killAt("sweep", stage{http.MethodPost, "/1/comments", true}, stage{http.MethodPatch, "/1", true}, stage{http.MethodPost, "/2/comments", true}).Wait())
+		bottest.Check(w.killAt("sweep", stage{http.MethodPost, "/1/comments", true}, stage{http.MethodPatch, "/1", true}, stage{http.MethodPost, "/2/comments", true}).Wait())
 		w.expect(closed, "stale", "will be closed", "Closing.")
 		w.expect(marked, "stale", "will be closed")
-		w.equal("closed", closed.View().Closed, true)
-		w.equal("writes", len(w.github.Writes())-before, 4)
+		w.Equal("closed", closed.View().Closed, true)
+		w.Equal("writes", len(w.github.Writes())-before, 4)
 	})
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 
 	"github.com/tfbisect/tfbisect/bot"
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 )
@@ -30,11 +31,11 @@ func auditor() func(testing.TB, http.Handler) http.Handler {
 	if path == "" {
 		return nil
 	}
-	find := routerOf(must(openapi3.NewLoader().LoadFromFile(path)))
+	find := routerOf(bottest.Must(openapi3.NewLoader().LoadFromFile(path)))
 	var seen sync.Map
 	return func(tb testing.TB, next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			body := must(io.ReadAll(r.Body))
+			body := bottest.Must(io.ReadAll(r.Body))
 			r.Body = io.NopCloser(bytes.NewReader(body))
 			reply := httptest.NewRecorder()
 			next.ServeHTTP(reply, r)
@@ -114,23 +115,23 @@ func TestGitHubsExamplePayloads(t *testing.T) {
 		Name     string
 		Examples []map[string]json.RawMessage
 	}
-	check(json.Unmarshal(must(os.ReadFile(path)), &events))
+	bottest.Check(json.Unmarshal(bottest.Must(os.ReadFile(path)), &events))
 	w := newWorld(t, storetest.SQLite(t), func(o *bot.Options) { o.Allow = []string{"*"} })
 	w.work()
 	var ours map[string]json.RawMessage
-	check(json.Unmarshal(w.repo.Open("reporter", title, bugReport("regression")).Opened.Payload, &ours))
+	bottest.Check(json.Unmarshal(w.repo.Open("reporter", title, bugReport("regression")).Opened.Payload, &ours))
 	sent := 0
 	for _, event := range events {
 		for _, example := range event.Examples {
 			for range 2 {
 				sent++
-				w.equal(event.Name, hubtest.Post(w.url+"/webhook", event.Name, fmt.Sprint(sent), hubtest.Secret, must(json.Marshal(example))), http.StatusAccepted)
+				w.Equal(event.Name, hubtest.Post(w.url+"/webhook", event.Name, fmt.Sprint(sent), hubtest.Secret, bottest.Must(json.Marshal(example))), http.StatusAccepted)
 				example["installation"], example["repository"] = ours["installation"], ours["repository"]
 			}
 		}
 	}
 	w.settle()
 	w.hurry()
-	w.equal("jobs that did not end well", w.count("river_job WHERE state <> 'completed'"), 0)
+	w.Equal("jobs that did not end well", w.count("river_job WHERE state <> 'completed'"), 0)
 	t.Logf("%d examples of %d events gave %d jobs", sent/2, len(events), w.count("river_job WHERE kind = 'event'"))
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tfbisect/tfbisect/bot"
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
@@ -16,24 +17,24 @@ import (
 func TestPages(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		issue := w.midRun()
-		page := w.url + "/runs/" + must(w.store.RecentRuns(w.Context(), store.Running, 1))[0].ID
-		w.holds(w.get(page, ""), "200 OK", "earching backwards", "what the probe printed")
-		w.holds(w.get(w.url+"/operator", operatorToken), "acme/terraform-provider-aws#1")
-		w.holds(w.get(w.url+"/operator", "wrong"), "401")
+		page := w.url + "/runs/" + bottest.Must(w.store.RecentRuns(w.Context(), store.Running, 1))[0].ID
+		w.Holds(w.Get(page), "200 OK", "earching backwards", "what the probe printed")
+		w.Holds(w.GetAs(operatorToken, w.url+"/operator"), "acme/terraform-provider-aws#1")
+		w.Holds(w.GetAs("wrong", w.url+"/operator"), "401")
 		w.finishRuns()
-		w.equal("link", regexp.MustCompile(w.url+`/runs/\w+`).FindString(strings.Join(issue.View().Said(), "")), page)
-		w.holds(w.get(page, ""), regression, "what the probe printed")
-		w.holds(w.get(w.url+"/runs/unknown", ""), "404")
+		w.Equal("link", regexp.MustCompile(w.url+`/runs/\w+`).FindString(strings.Join(issue.View().Said(), "")), page)
+		w.Holds(w.Get(page), regression, "what the probe printed")
+		w.Holds(w.Get(w.url+"/runs/unknown"), "404")
 
 		w.send(w.repo.MakePrivate())
-		w.holds(w.get(page, ""), "401")
+		w.Holds(w.Get(page), "401")
 
 		w.stop()
 		w.github.Skip(31 * day)
 		w.work()
 		w.settle()
-		w.holds(w.get(page, operatorToken), regression)
-		w.lacks(w.get(page, operatorToken), "what the probe printed")
+		w.Holds(w.GetAs(operatorToken, page), regression)
+		w.Lacks(w.GetAs(operatorToken, page), "what the probe printed")
 	})
 }
 
@@ -43,7 +44,7 @@ func TestMetrics(t *testing.T) {
 	w.work()
 	w.report("regression")
 	w.midRun()
-	w.holds(w.get(w.url+"/metrics", ""),
+	w.Holds(w.Get(w.url+"/metrics"),
 		`tfbisect_verdicts_total{verdict="regression"} 1`, "tfbisect_time_to_verdict_seconds_count 1", `tfbisect_emulator_gaps_total{call="ec2:Unknown"} 1`,
 		`tfbisect_queue_depth{kind="run",state="running"} 1`, `tfbisect_queue_depth{kind="run",state="available"} 0`,
 		`tfbisect_github_writes_total{action="comment"} 1`, `tfbisect_deliveries_total{result=`)
@@ -58,8 +59,8 @@ func TestReadIssue(t *testing.T) {
 	repo.SetFile("v3.72.0", "CHANGELOG.md", "the changelog")
 	issues := github.URL + "/terraform-providers/terraform-provider-aws/issues/"
 
-	request := must(must(bot.ReadIssue(t.Context(), issues+"1#issuecomment-7", github.API, "")).Request())
-	changelog := must(request.Codebase.File(t.Context(), "3.72.0", "CHANGELOG.md"))
+	request := bottest.Must(bottest.Must(bot.ReadIssue(t.Context(), issues+"1#issuecomment-7", github.API, "")).Request())
+	changelog := bottest.Must(request.Codebase.File(t.Context(), "3.72.0", "CHANGELOG.md"))
 	if request.Report.Title != title || request.Provider != "hashicorp/aws" || string(changelog) != "the changelog" {
 		t.Errorf("got %+v", request)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tfbisect/tfbisect/bot"
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
@@ -33,14 +34,14 @@ func (w *world) sweep() string {
 	steps := w.sweepWith(bot.SweepOptions{})
 	writes := len(w.github.Writes())
 	w.sweepWith(bot.SweepOptions{})
-	w.equal("writes of a second sweep", w.github.Writes()[writes:], []string{})
+	w.Equal("writes of a second sweep", w.github.Writes()[writes:], []string{})
 	return steps
 }
 
 func (w *world) sweepAfter(days int, want string) {
 	w.Helper()
 	w.github.Skip(time.Duration(days) * day)
-	w.equal("steps", w.sweep(), want)
+	w.Equal("steps", w.sweep(), want)
 }
 
 func TestIssueThroughTheYears(t *testing.T) {
@@ -55,17 +56,17 @@ func TestIssueThroughTheYears(t *testing.T) {
 		w.sweepAfter(1, marked)
 
 		w.send(issue.Comment("passer-by", "Me too."))
-		w.equal("labels after a comment", issue.View().Labels, []string{})
+		w.Equal("labels after a comment", issue.View().Labels, []string{})
 		w.sweepAfter(700, "")
 		w.send(issue.Edit(""))
 		w.sweepAfter(700, "")
 		w.sweepAfter(20, marked)
 		w.sweepAfter(29, "")
 		w.sweepAfter(1, closed)
-		w.equal("reason", issue.View().StateReason, "not_planned")
+		w.Equal("reason", issue.View().StateReason, "not_planned")
 
 		w.send(issue.Comment("reporter", "I still want it."))
-		w.equal("closed after the reporter's comment", issue.View().Closed, false)
+		w.Equal("closed after the reporter's comment", issue.View().Closed, false)
 		w.sweepAfter(720, marked)
 		w.sweepAfter(30, closed)
 		w.sweepAfter(89, "")
@@ -90,7 +91,7 @@ func TestLostDatabaseClosesNoReproducedBug(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		w.configure(policy)
 		w.report("old bug")
-		check(w.store.ForgetInstallation(w.Context(), w.repo.Installation))
+		bottest.Check(w.store.ForgetInstallation(w.Context(), w.repo.Installation))
 		w.sweepAfter(720, "")
 	})
 }
@@ -108,14 +109,14 @@ func TestRecheck(t *testing.T) {
 		w.triager.fixedIn.Store("4.1.0")
 		const fixed = `#1 did re-check, #1 did edit the comment, #1 did comment, #1 did add label "fixed-in-release", #1 did comment, #1 did add label "stale"`
 		writes := len(w.github.Writes())
-		w.equal("a dry run", w.sweepWith(bot.SweepOptions{DryRun: true}), strings.ReplaceAll(fixed, "did", "would"))
-		w.equal("writes of a dry run", len(w.github.Writes()), writes)
+		w.Equal("a dry run", w.sweepWith(bot.SweepOptions{DryRun: true}), strings.ReplaceAll(fixed, "did", "would"))
+		w.Equal("writes of a dry run", len(w.github.Writes()), writes)
 		w.sweepAfter(1, fixed)
 		w.expect(issue, "fixed-in-release regression reproduced stale", "fixed in 4.1.0", "no longer reproduces from 4.1.0", "will be closed in 30 days")
 
 		w.triager.newest.Store("4.3.0")
 		w.sweepAfter(30, "#1 did close as completed")
-		w.equal("re-checks, with the dry one", w.triager.rechecks.Load(), 3)
+		w.Equal("re-checks, with the dry one", w.triager.rechecks.Load(), 3)
 	})
 }
 
@@ -134,7 +135,7 @@ func TestWithoutSettingsASweepOnlyReports(t *testing.T) {
 		others := w.repo.Import("reporter", "A wish", "")
 		others.Do("workflow[bot]", "labeled", "stale")
 		w.sweepAfter(2000, `#1 would comment, #1 would add label "stale", #2 would comment`)
-		w.holds(w.get(w.url+"/operator", operatorToken), "no activity by a person for 2000 days")
+		w.Holds(w.GetAs(operatorToken, w.url+"/operator"), "no activity by a person for 2000 days")
 		w.send(others.Comment("reporter", "Still here."))
 		w.configure(policy + "dry_run: true")
 		w.sweepAfter(1, `#1 would comment, #1 would add label "stale", #2 would remove label "stale"`)
@@ -142,7 +143,7 @@ func TestWithoutSettingsASweepOnlyReports(t *testing.T) {
 		if _, err := w.app.Sweep(w.Context(), bot.SweepOptions{}); err == nil || !strings.Contains(err.Error(), "line 1") {
 			w.Errorf("a broken file gives %v", err)
 		}
-		w.equal("writes", w.github.Writes(), []string{})
+		w.Equal("writes", w.github.Writes(), []string{})
 	})
 }
 
@@ -154,8 +155,8 @@ func TestBacklog(t *testing.T) {
 		w.github.Skip(800 * day)
 		const first = `#1 did triage, #1 did comment, #1 did add label "reproduced", #1 did add label "regression", ` +
 			`#2 did triage, #2 did add label "reproduced", #3 not reached triage`
-		w.equal("a dry run", w.sweepWith(bot.SweepOptions{DryRun: true}), strings.ReplaceAll(first, "did", "would"))
-		w.equal("rows after a dry run", w.count("repos")+w.count("spending"), 0)
+		w.Equal("a dry run", w.sweepWith(bot.SweepOptions{DryRun: true}), strings.ReplaceAll(first, "did", "would"))
+		w.Equal("rows after a dry run", w.count("repos")+w.count("spending"), 0)
 		w.sweepAfter(0, first)
 		w.expect(worth, regressionLabels, regression)
 		w.expect(plain, "reproduced")
@@ -197,7 +198,7 @@ func TestSweepGoesOnAfterOneIssueFails(t *testing.T) {
 			w.Error("the failure is not reported")
 		}
 		w.expect(second, "stale", "will be closed")
-		w.equal("the next sweep", w.sweep(), `#1 did comment, #1 did add label "stale"`)
+		w.Equal("the next sweep", w.sweep(), `#1 did comment, #1 did add label "stale"`)
 	})
 }
 
@@ -214,7 +215,7 @@ func TestSweepSparesRequests(t *testing.T) {
 	w.github.Skip(400 * day)
 	sweep := func() (counts map[store.Outcome]int, requests int) {
 		before := len(w.github.Requests())
-		return must(w.app.Sweep(w.Context(), bot.SweepOptions{}))[0].Counts, len(w.github.Requests()) - before
+		return bottest.Must(w.app.Sweep(w.Context(), bot.SweepOptions{}))[0].Counts, len(w.github.Requests()) - before
 	}
 	w.github.SetRemaining(1500)
 	if counts, _ := sweep(); counts[store.NotReached] < 700 || counts[store.Would] < 900 {
@@ -223,15 +224,15 @@ func TestSweepSparesRequests(t *testing.T) {
 	w.github.SetRemaining(5000)
 	sweep()
 	counts, requests := sweep()
-	w.equal("steps", counts, map[store.Outcome]int{store.Would: 2400})
-	w.equal("requests of a quiet night: installations, repositories, settings, 12 pages of open and 1 of closed issues", requests, 16)
+	w.Equal("steps", counts, map[store.Outcome]int{store.Would: 2400})
+	w.Equal("requests of a quiet night: installations, repositories, settings, 12 pages of open and 1 of closed issues", requests, 16)
 }
 
 func TestScheduleFiresOnceAndCatchesUp(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		gone := w.github.AddRepo("friend/terraform-provider-aws")
 		w.send(gone.Open("reporter", title, bugReport("old bug")).Opened)
-		check(w.store.SetCheckpoint(w.Context(), "missed deliveries", w.github.Now().Add(10*day)))
+		bottest.Check(w.store.SetCheckpoint(w.Context(), "missed deliveries", w.github.Now().Add(10*day)))
 		gone.Uninstall()
 		for _, step := range []struct {
 			down   time.Duration
@@ -241,19 +242,20 @@ func TestScheduleFiresOnceAndCatchesUp(t *testing.T) {
 			w.github.Skip(step.down)
 			w.work()
 			w.settle()
-			w.equal("sweeps", w.count("river_job WHERE kind = 'sweep' AND state = 'completed'"), step.sweeps)
+			w.Equal("sweeps", w.count("river_job WHERE kind = 'sweep' AND state = 'completed'"), step.sweeps)
 		}
-		w.equal("runs of a repository whose uninstallation was never delivered", w.count("runs"), 0)
+		w.Equal("runs of a repository whose uninstallation was never delivered", w.count("runs"), 0)
 	}, func(o *bot.Options) {
 		// The hour is far from now, so that it does not come during the test.
-		o.Schedule = must(bot.ParseSchedule(fmt.Sprintf("0 %d * * *", time.Now().UTC().Add(12*time.Hour).Hour())))
+		o.Schedule = bottest.Must(bot.ParseSchedule(fmt.Sprintf("0 %d * * *", time.Now().UTC().Add(12*time.Hour).Hour())))
 		o.Allow = []string{hubtest.Owner, "friend"}
 	})
 }
 
 func TestScheduleFiresOnTime(t *testing.T) {
 	inEachWorld(t, func(w *world) {
-		w.until("a sweep", func() bool { return len(must(w.store.LastSweeps(w.Context()))) == 1 })
+		w.github.Skip(day)
+		w.Until("a sweep", func() bool { return len(bottest.Must(w.store.LastSweeps(w.Context()))) == 1 })
 	}, func(o *bot.Options) { o.Schedule = slowing{time.Now()} })
 }
 
@@ -266,11 +268,11 @@ func (s slowing) Next(t time.Time) time.Time { return t.Add(max(time.Second, t.S
 func TestParseSchedule(t *testing.T) {
 	noon := time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
 	for line, want := range map[string]string{bot.Nightly: "Jan 2 03:17", "@weekly": "Jan 6 00:00", "CRON_TZ=Asia/Tokyo 0 3 * * *": "Jan 1 18:00"} {
-		if got := must(bot.ParseSchedule(line)).Next(noon).UTC().Format("Jan 2 15:04"); got != want {
+		if got := bottest.Must(bot.ParseSchedule(line)).Next(noon).UTC().Format("Jan 2 15:04"); got != want {
 			t.Errorf("%s: got %s; want %s", line, got, want)
 		}
 	}
-	if must(bot.ParseSchedule("off")) != nil {
+	if bottest.Must(bot.ParseSchedule("off")) != nil {
 		t.Error("off is a schedule")
 	}
 	for _, line := range []string{"", "nightly", "CRON_TZ=UTC", "CRON_TZ=Nowhere 0 3 * * *", "0 0 30 2 *"} {

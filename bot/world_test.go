@@ -4,8 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"flag"
-	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -18,6 +16,7 @@ import (
 	"time"
 
 	"github.com/tfbisect/tfbisect/bot"
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/settings"
@@ -31,7 +30,7 @@ func TestMain(m *testing.M) {
 		return
 	}
 	hubtest.Audit = auditor()
-	check(flag.Set("test.parallel", "6")) // These tests mostly wait. The command line still overrules it.
+	bottest.Check(flag.Set("test.parallel", "16")) // These tests mostly wait. The command line still overrules it.
 	storetest.M{M: m}.Run()
 }
 
@@ -40,11 +39,13 @@ const (
 	operatorToken = "token-of-the-operator"
 	day           = 24 * time.Hour
 	poll          = 40 * time.Millisecond
+	// lease never runs out by itself, however busy the machine is.
+	lease = time.Hour
 )
 
 // A world is a GitHub with one repository, and an App that serves it.
 type world struct {
-	*testing.T
+	bottest.T
 	github   *hubtest.Server
 	repo     *hubtest.Repo
 	triager  *fakeTriager
@@ -88,7 +89,8 @@ func inEachWorld(t *testing.T, test func(*world), adjust ...func(*bot.Options)) 
 
 // newWorld starts a server that takes webhooks and does no jobs.
 func newWorld(t *testing.T, database string, adjust ...func(*bot.Options)) *world {
-	w := &world{T: t, github: hubtest.New(t), triager: newFakeTriager(), options: bot.DefaultOptions, database: database}
+	w := &world{T: bottest.T{TB: t}, github: hubtest.New(t), triager: newFakeTriager(), options: bot.DefaultOptions, database: database}
+	w.github.StopClock()
 	w.repo = w.github.AddRepo(hubtest.Owner + "/terraform-provider-aws")
 	server := httptest.NewUnstartedServer(nil)
 	w.url = "http://" + server.Listener.Addr().String()
@@ -97,20 +99,18 @@ func newWorld(t *testing.T, database string, adjust ...func(*bot.Options)) *worl
 		f(&w.options)
 	}
 	w.app, w.store = w.newApp()
-	server.Config.Handler = must(w.app.Handler(hubtest.Secret, operatorToken))
+	server.Config.Handler = bottest.Must(w.app.Handler(hubtest.Secret, operatorToken))
 	server.Start()
 	w.github.SetWebhook(w.url + "/webhook")
 	if store.IsPostgres(database) {
-		w.sql = must(sql.Open("pgx", database))
+		w.sql = bottest.Must(sql.Open("pgx", database))
 	} else {
-		w.sql = must(sql.Open("sqlite", database+"?_pragma=busy_timeout(10000)"))
+		w.sql = bottest.Must(sql.Open("sqlite", database+"?_pragma=busy_timeout(10000)"))
 	}
 	t.Cleanup(func() {
 		server.Close()
 		w.sql.Close()
-		for _, credential := range []string{hubtest.Secret, hubtest.TokenPrefix, "PRIVATE KEY", operatorToken} {
-			w.lacks(w.log.String(), credential)
-		}
+		w.Lacks(w.log.String(), hubtest.Secret, hubtest.TokenPrefix, "PRIVATE KEY", operatorToken)
 		if t.Failed() {
 			t.Log(w.log.String())
 		}
@@ -119,12 +119,12 @@ func newWorld(t *testing.T, database string, adjust ...func(*bot.Options)) *worl
 }
 
 func (w *world) newApp() (*bot.App, *store.Store) {
-	s := storetest.Open(w, store.Options{Database: w.database, Poll: poll, Now: w.github.Now, Log: slog.New(slog.NewTextHandler(&w.log, nil))})
+	s := storetest.Open(w, store.Options{Database: w.database, Poll: poll, Lease: lease, Now: w.github.Now, Log: slog.New(slog.NewTextHandler(&w.log, nil))})
 	return bot.New(s, connect(w.github.API, hubtest.Credentials()), w.triager, w.options), s
 }
 
 func connect(api string, c hub.Credentials) *hub.App {
-	return must(hub.NewApp(must(hub.ParseHost(api)), c))
+	return bottest.Must(hub.NewApp(bottest.Must(hub.ParseHost(api)), c))
 }
 
 func (w *world) work() {
@@ -146,33 +146,24 @@ func (w *world) work() {
 	}
 	w.stop = func() { cancel(); group.Wait() }
 	w.Cleanup(w.stop)
-	w.until("the workers start", func() bool { return w.count("river_job") >= before+3*len(workers) })
-}
-
-func (w *world) until(what string, holds func() bool) {
-	w.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(15 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			w.Fatal("timed out until " + what)
-		}
-	}
+	w.Until("the workers start", func() bool { return w.count("river_job") >= before+3*len(workers) })
 }
 
 func (w *world) count(rows string) (n int) {
-	check(w.sql.QueryRowContext(w.Context(), "SELECT COUNT(*) FROM "+rows).Scan(&n))
+	bottest.Check(w.sql.QueryRowContext(w.Context(), "SELECT COUNT(*) FROM "+rows).Scan(&n))
 	return n
 }
 
 // settle waits for all jobs but those that wait for long, or for the gate.
 func (w *world) settle() {
 	w.Helper()
-	w.until("the jobs are done", func() bool { return w.count("river_job WHERE state IN ('available', 'running')") == 0 })
+	w.Until("the jobs are done", func() bool { return w.count("river_job WHERE state IN ('available', 'running')") == 0 })
 }
 
 // hurry runs the jobs that wait.
 func (w *world) hurry() {
 	w.Helper()
-	must(w.sql.ExecContext(w.Context(), "UPDATE river_job SET state = 'available', scheduled_at = created_at WHERE state IN ('scheduled', 'retryable', 'available')"))
+	bottest.Must(w.sql.ExecContext(w.Context(), "UPDATE river_job SET state = 'available', scheduled_at = created_at WHERE state IN ('scheduled', 'retryable', 'available')"))
 	w.settle()
 }
 
@@ -195,7 +186,7 @@ func (w *world) send(deliveries ...*hubtest.Delivery) {
 func (w *world) sendBeside(deliveries ...*hubtest.Delivery) {
 	w.Helper()
 	w.post(deliveries...)
-	w.until("the events are dealt with", func() bool {
+	w.Until("the events are dealt with", func() bool {
 		return w.count("river_job WHERE queue = 'quick' AND state IN ('available', 'running')") == 0
 	})
 }
@@ -212,7 +203,7 @@ func (w *world) midRun() *hubtest.Issue {
 	w.Helper()
 	issue, before := w.repo.Open("reporter", title, bugReport("slow regression")), w.triager.running.Load()
 	w.post(issue.Opened)
-	w.until("the run begins", func() bool { return w.triager.running.Load() > before })
+	w.Until("the run begins", func() bool { return w.triager.running.Load() > before })
 	return issue
 }
 
@@ -236,39 +227,6 @@ func (w *world) expect(issue *hubtest.Issue, labels string, comments ...string) 
 	}
 }
 
-func (w *world) equal(what string, got, want any) {
-	w.Helper()
-	if fmt.Sprint(got) != fmt.Sprint(want) {
-		w.Errorf("%s: got %v; want %v", what, got, want)
-	}
-}
-
-func (w *world) holds(text string, parts ...string) {
-	w.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			w.Errorf("%q is not in %.3000s", part, text)
-		}
-	}
-}
-
-func (w *world) lacks(text, part string) {
-	w.Helper()
-	if strings.Contains(text, part) {
-		w.Errorf("%q is in %.3000s", part, text)
-	}
-}
-
-// get returns the status and the body of a page.
-func (w *world) get(url, token string) string {
-	request := must(http.NewRequestWithContext(w.Context(), http.MethodGet, url, nil))
-	request.Header.Set("Authorization", "Bearer "+token)
-	response, err := http.DefaultClient.Do(request)
-	check(err)
-	defer response.Body.Close()
-	return response.Status + "\n" + string(must(io.ReadAll(response.Body)))
-}
-
 // once lets f deal with the first request of a kind.
 func (w *world) once(method, pathEnd string, f hubtest.Interceptor) *atomic.Bool {
 	var used atomic.Bool
@@ -280,15 +238,4 @@ func (w *world) once(method, pathEnd string, f hubtest.Interceptor) *atomic.Bool
 		}
 	})
 	return &used
-}
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
 }

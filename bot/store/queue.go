@@ -30,9 +30,14 @@ func (s *Store) Work(ctx context.Context, config river.Config) error {
 	config.SoftStopTimeout = s.Poll
 	config.PollOnly, config.FetchPollInterval, config.FetchCooldown = true, s.Poll, s.Poll/10
 	config.CompletedJobRetentionPeriod = time.Hour
+	peek, err := s.db.PrepareContext(context.WithoutCancel(ctx), peekQuery)
+	if err != nil {
+		return err
+	}
+	defer peek.Close()
 	for ctx.Err() == nil {
 		config.ID = "process " + rand.Text()
-		client, err := river.NewClient(s.driver, &config)
+		client, err := river.NewClient(peekingDriver{s.driver, peek}, &config)
 		if err != nil {
 			return err
 		}

@@ -72,7 +72,7 @@ func IsPostgres(database string) bool {
 // Open opens a database and brings its tables up to date.
 func Open(ctx context.Context, o Options) (*Store, error) {
 	o.Lease, o.Log = cmp.Or(o.Lease, DefaultLease), cmp.Or(o.Log, slog.New(slog.DiscardHandler))
-	o.Poll = cmp.Or(o.Poll, 200*time.Millisecond)
+	o.Poll = cmp.Or(o.Poll, 100*time.Millisecond)
 	if o.Now == nil {
 		o.Now = time.Now
 	}

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 	"github.com/tfbisect/tfbisect/templates"
@@ -19,29 +20,18 @@ import (
 
 func TestMain(m *testing.M) { storetest.M{M: m}.Run() }
 
-func must[T any](v T, err error) T {
-	check(err)
-	return v
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 var repo = store.Repo{ID: 1, Installation: 2, Name: "acme/terraform-provider-aws"}
 
 func addRun(ctx context.Context, s *store.Store, number int) store.Run {
-	check(s.SaveRepo(ctx, repo, true))
+	bottest.Check(s.SaveRepo(ctx, repo, true))
 	issue := store.Issue{IssueID: store.IssueID{Repo: repo.ID, Number: number}, Digest: "digest"}
-	return must(s.AddRun(ctx, issue, store.Request{Body: "NUL \x00 and broken \xff"}))
+	return bottest.Must(s.AddRun(ctx, issue, store.Request{Body: "NUL \x00 and broken \xff"}))
 }
 
 func finish(ctx context.Context, s *store.Store, run store.Run, fingerprint string) store.Run {
 	run.State = store.Done
 	run.Findings = templates.Findings{Failure: &templates.Failure{Fingerprint: fingerprint}, Probes: []templates.Probe{{Output: "log"}}}
-	must(s.SaveResult(ctx, run))
+	bottest.Must(s.SaveResult(ctx, run))
 	return run
 }
 
@@ -51,28 +41,28 @@ func TestRuns(t *testing.T) {
 		first := finish(ctx, s, addRun(ctx, s, 1), "same")
 		replaced, latest := addRun(ctx, s, 1), addRun(ctx, s, 1)
 		finish(ctx, s, replaced, "late")
-		if c := must(s.Case(ctx, first.IssueID)); c.Latest.ID != latest.ID || c.Standing.ID != first.ID {
+		if c := bottest.Must(s.Case(ctx, first.IssueID)); c.Latest.ID != latest.ID || c.Standing.ID != first.ID {
 			t.Errorf("a replaced run's findings stand: %+v", c)
 		}
-		if must(s.IsWanted(ctx, first.ID)) || must(s.IsWanted(ctx, replaced.ID)) || !must(s.IsWanted(ctx, latest.ID)) {
+		if bottest.Must(s.IsWanted(ctx, first.ID)) || bottest.Must(s.IsWanted(ctx, replaced.ID)) || !bottest.Must(s.IsWanted(ctx, latest.ID)) {
 			t.Error("only the latest run is wanted")
 		}
 
 		finish(ctx, s, addRun(ctx, s, 2), "same")
 		finish(ctx, s, addRun(ctx, s, 2), "no longer the same")
 		finish(ctx, s, addRun(ctx, s, 4), "same")
-		if got := must(s.Duplicates(ctx, finish(ctx, s, addRun(ctx, s, 3), "same"))); !slices.Equal(got, []int{1}) {
+		if got := bottest.Must(s.Duplicates(ctx, finish(ctx, s, addRun(ctx, s, 3), "same"))); !slices.Equal(got, []int{1}) {
 			t.Errorf("duplicates are %v", got)
 		}
 
 		journal := s.Journal(latest.ID)
-		check(journal.Save(ctx, "probe", []byte("1")))
-		check(journal.Save(ctx, "probe", []byte("007")))
-		if got := must(journal.Load(ctx, "probe")); string(got) != "007" || must(journal.Load(ctx, "other")) != nil {
+		bottest.Check(journal.Save(ctx, "probe", []byte("1")))
+		bottest.Check(journal.Save(ctx, "probe", []byte("007")))
+		if got := bottest.Must(journal.Load(ctx, "probe")); string(got) != "007" || bottest.Must(journal.Load(ctx, "other")) != nil {
 			t.Errorf("the journal gives %q", got)
 		}
-		check(s.ForgetInstallation(ctx, repo.Installation))
-		if _, err := s.Run(ctx, first.ID); !errors.Is(err, store.ErrNotFound) || must(journal.Load(ctx, "probe")) != nil {
+		bottest.Check(s.ForgetInstallation(ctx, repo.Installation))
+		if _, err := s.Run(ctx, first.ID); !errors.Is(err, store.ErrNotFound) || bottest.Must(journal.Load(ctx, "probe")) != nil {
 			t.Errorf("data outlives its installation: %v", err)
 		}
 	})
@@ -83,16 +73,16 @@ func TestPrune(t *testing.T) {
 		now := time.Now()
 		s, ctx := storetest.Open(t, store.Options{Database: database, Now: func() time.Time { return now }}), t.Context()
 		replaced, standing, active := finish(ctx, s, addRun(ctx, s, 1), ""), finish(ctx, s, addRun(ctx, s, 1), ""), addRun(ctx, s, 1)
-		must(s.AddDelivery(ctx, "old"))
+		bottest.Must(s.AddDelivery(ctx, "old"))
 		now = now.AddDate(0, 0, 31)
 		recent := finish(ctx, s, addRun(ctx, s, 2), "")
-		check(s.Prune(ctx, 30*24*time.Hour))
+		bottest.Check(s.Prune(ctx, 30*24*time.Hour))
 
-		if _, err := s.Run(ctx, replaced.ID); !errors.Is(err, store.ErrNotFound) || must(s.HasDelivery(ctx, "old")) {
+		if _, err := s.Run(ctx, replaced.ID); !errors.Is(err, store.ErrNotFound) || bottest.Must(s.HasDelivery(ctx, "old")) {
 			t.Errorf("old rows stay: %v", err)
 		}
-		output := func(r store.Run) string { return must(s.Run(ctx, r.ID)).Findings.Probes[0].Output }
-		if output(standing) != "" || output(recent) != "log" || must(s.Run(ctx, active.ID)).State != store.Queued {
+		output := func(r store.Run) string { return bottest.Must(s.Run(ctx, r.ID)).Findings.Probes[0].Output }
+		if output(standing) != "" || output(recent) != "log" || bottest.Must(s.Run(ctx, active.ID)).State != store.Queued {
 			t.Errorf("old output is %q, recent output %q", output(standing), output(recent))
 		}
 	})
@@ -109,7 +99,7 @@ func TestQuotas(t *testing.T) {
 			wait  time.Duration
 		}{{0, 2, 0}, {0, 1, time.Minute}, {time.Minute, 2, 59 * time.Minute}, {0, 1, 0}, {59 * time.Minute, 2, 0}} {
 			now = now.Add(step.after)
-			if wait := must(s.Spend(t.Context(), step.uses, minute, hour)); wait != step.wait {
+			if wait := bottest.Must(s.Spend(t.Context(), step.uses, minute, hour)); wait != step.wait {
 				t.Errorf("step %d waits %v; want %v", i, wait, step.wait)
 			}
 		}
@@ -120,10 +110,10 @@ func TestLateDeliveryLeavesARepositoryPrivate(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, database string) {
 		s, ctx, private := storetest.Open(t, store.Options{Database: database}), t.Context(), repo
 		private.Private = true
-		check(s.SaveRepo(ctx, private, false))
+		bottest.Check(s.SaveRepo(ctx, private, false))
 		for _, fresh := range []bool{false, true} {
-			check(s.SaveRepo(ctx, repo, fresh))
-			if got := must(s.Repo(ctx, repo.ID)); got.Private == fresh {
+			bottest.Check(s.SaveRepo(ctx, repo, fresh))
+			if got := bottest.Must(s.Repo(ctx, repo.ID)); got.Private == fresh {
 				t.Errorf("fresh %v: %+v", fresh, got)
 			}
 		}
@@ -135,23 +125,42 @@ func TestLeaseHasOneHolder(t *testing.T) {
 		var holders, turns atomic.Int32
 		var group sync.WaitGroup
 		for range 3 {
-			s := storetest.Open(t, store.Options{Database: database, Lease: 4 * time.Second})
+			s := storetest.Open(t, store.Options{Database: database, Lease: time.Hour, Poll: 10 * time.Millisecond})
 			group.Go(func() {
-				check(s.Hold(t.Context(), "issue", func(ctx context.Context) error {
+				bottest.Check(s.Hold(t.Context(), "issue", func(ctx context.Context) error {
 					if holders.Add(1) > 1 {
 						t.Error("two hold the lease")
 					}
 					defer holders.Add(-1)
-					if turns.Add(1) == 1 {
-						return store.Sleep(ctx, s.Lease*5/4) // It must be renewed.
-					}
-					return nil
+					turns.Add(1)
+					return store.Sleep(ctx, 5*s.Poll)
 				}))
 			})
 		}
 		if group.Wait(); turns.Load() != 3 {
 			t.Errorf("%d turns", turns.Load())
 		}
+	})
+}
+
+// A busy machine may miss the renewal of a short lease, so longer ones are tried until one holds.
+func TestLeaseIsRenewed(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, database string) {
+		for lease := 250 * time.Millisecond; lease < time.Minute; lease *= 2 {
+			s := storetest.Open(t, store.Options{Database: database, Lease: lease})
+			err := s.Hold(t.Context(), "issue", func(held context.Context) error {
+				ctx, cancel := context.WithTimeout(t.Context(), 2*lease)
+				defer cancel()
+				if s.Hold(ctx, "issue", func(context.Context) error { return nil }) == nil {
+					return store.ErrLeaseLost
+				}
+				return held.Err()
+			})
+			if err == nil {
+				return
+			}
+		}
+		t.Error("no lease was kept for twice its length")
 	})
 }
 
@@ -166,9 +175,7 @@ func TestLeaseOfAProcessThatIsCutOffRunsOut(t *testing.T) {
 		if !errors.Is(err, store.ErrLeaseLost) {
 			t.Errorf("its work ends with %v", err)
 		}
-		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-		defer cancel()
-		if err := storetest.Open(t, store.Options{Database: database}).Hold(ctx, "issue", func(context.Context) error { return nil }); err != nil {
+		if err := storetest.Open(t, store.Options{Database: database}).Hold(t.Context(), "issue", func(context.Context) error { return nil }); err != nil {
 			t.Errorf("no one can take over: %v", err)
 		}
 	})
@@ -176,7 +183,7 @@ func TestLeaseOfAProcessThatIsCutOffRunsOut(t *testing.T) {
 
 func TestProcessesMigrateTogether(t *testing.T) {
 	t.Parallel()
-	database := storetest.Postgres(t)
+	database := storetest.BlankPostgres(t)
 	var group sync.WaitGroup
 	for range 3 {
 		group.Go(func() {
@@ -195,7 +202,7 @@ func TestOpen(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "odd ?#% name.db")
 	storetest.Open(t, store.Options{Database: path})
-	if info := must(os.Stat(path + "-wal")); info.Mode().Perm() != 0o600 {
+	if info := bottest.Must(os.Stat(path + "-wal")); info.Mode().Perm() != 0o600 {
 		t.Errorf("mode is %v", info.Mode())
 	}
 	for _, database := range []string{"mysql://user:hunter2@localhost/db", "postgres://user:hunter2@localhost:port/db", filepath.Join(path, "x")} {

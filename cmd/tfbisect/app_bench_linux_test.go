@@ -13,6 +13,7 @@ import (
 
 	"github.com/prometheus/procfs"
 
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/settings"
 	"github.com/tfbisect/tfbisect/bot/store"
@@ -49,7 +50,7 @@ func BenchmarkWebhooks(b *testing.B) {
 				d.send(d.openExample(rand.Text()).Opened)
 			}
 			const bisecting = `tfbisect_queue_depth{kind="run",state="running"}`
-			d.until("a bisect runs", func() bool { return strings.Contains(d.get(d.url+"/metrics"), bisecting) })
+			d.Until("a bisect runs", func() bool { return strings.Contains(d.Get(d.url+"/metrics"), bisecting) })
 
 			took, start := make([]time.Duration, len(deliveries)), time.Now()
 			var group sync.WaitGroup
@@ -64,10 +65,10 @@ func BenchmarkWebhooks(b *testing.B) {
 				})
 			}
 			group.Wait()
-			d.holds(d.get(d.url+"/metrics"), bisecting)
+			d.Holds(d.Get(d.url+"/metrics"), bisecting)
 			d.settle()
 			after, _ := server.megabytes()
-			d.must(server.end(syscall.SIGTERM))
+			bottest.Check(server.end(syscall.SIGTERM))
 
 			stored, lost := storetest.Open(b, store.Options{Database: database}), 0
 			for _, delivery := range deliveries {
@@ -110,8 +111,8 @@ func BenchmarkSweep(b *testing.B) {
 			most = peak
 			time.Sleep(10 * time.Millisecond)
 		}
-		d.must(sweep.Wait())
-		d.holds(sweep.log(), fmt.Sprint("issues ", issues))
+		bottest.Check(sweep.Wait())
+		d.Holds(sweep.log(), fmt.Sprint("issues ", issues))
 		b.ReportMetric(time.Since(start).Seconds(), night+"-s")
 		b.ReportMetric(most, night+"-MB")
 		b.ReportMetric(float64(len(d.github.Requests())-requests), night+"-requests")

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -13,8 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/release/releasetest"
@@ -22,7 +21,7 @@ import (
 
 // A deployment is the real binary in front of a stand-in for GitHub.
 type deployment struct {
-	testing.TB
+	bottest.T
 	github *hubtest.Server
 	repo   *hubtest.Repo
 	binary string
@@ -33,7 +32,7 @@ type deployment struct {
 
 func deploy(tb testing.TB, database string) *deployment {
 	tb.Helper()
-	d := &deployment{TB: tb, github: hubtest.New(tb), binary: "tfbisect", env: os.Environ()}
+	d := &deployment{T: bottest.T{TB: tb}, github: hubtest.New(tb), binary: "tfbisect", env: os.Environ()}
 	d.repo = d.github.AddRepo(hubtest.Owner + "/terraform-provider-aws")
 	c := hubtest.Credentials()
 	d.set(fmt.Sprint("APP_ID=", c.AppID), "PRIVATE_KEY="+c.PrivateKey, "WEBHOOK_SECRET="+c.WebhookSecret, "GITHUB_URL="+d.github.API,
@@ -44,13 +43,6 @@ func deploy(tb testing.TB, database string) *deployment {
 func (d *deployment) set(settings ...string) {
 	for _, setting := range settings {
 		d.env = append(d.env, "TFBISECT_"+setting)
-	}
-}
-
-func (d *deployment) must(err error) {
-	d.Helper()
-	if err != nil {
-		d.Fatal(err)
 	}
 }
 
@@ -100,11 +92,11 @@ func (p process) end(signal syscall.Signal) error {
 func (d *deployment) launch(args ...string) process {
 	d.Helper()
 	log, err := os.CreateTemp(d.TempDir(), "log")
-	d.must(err)
+	bottest.Check(err)
 	defer log.Close()
 	p := process{d.command(args...), log.Name()}
 	p.Stdout, p.Stderr = log, log
-	d.must(p.Start())
+	bottest.Check(p.Start())
 	d.Cleanup(func() {
 		if p.ProcessState == nil {
 			if err := p.end(syscall.SIGTERM); err != nil {
@@ -133,7 +125,7 @@ func (d *deployment) start(args ...string) process {
 func (d *deployment) await(p process, pattern string) string {
 	d.Helper()
 	var match []string
-	d.until("the log has "+pattern, func() bool {
+	d.Until("the log has "+pattern, func() bool {
 		if log := p.log(); strings.Contains(log, "tfbisect: ") && !strings.HasPrefix(log, "{") {
 			d.Fatal(log)
 		}
@@ -143,16 +135,6 @@ func (d *deployment) await(p process, pattern string) string {
 	return match[len(match)-1]
 }
 
-func (d *deployment) until(what string, holds func() bool) {
-	d.Helper()
-	// With an empty cache, releases are downloaded first.
-	for deadline := time.Now().Add(8 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			d.Fatal("timed out until " + what)
-		}
-	}
-}
-
 func (d *deployment) send(delivery *hubtest.Delivery) {
 	d.Helper()
 	if status := delivery.Send(); status != http.StatusAccepted {
@@ -160,41 +142,19 @@ func (d *deployment) send(delivery *hubtest.Delivery) {
 	}
 }
 
-func (d *deployment) get(url string) string {
-	d.Helper()
-	request, err := http.NewRequestWithContext(d.Context(), http.MethodGet, url, nil)
-	d.must(err)
-	response, err := http.DefaultClient.Do(request)
-	d.must(err)
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	d.must(err)
-	return response.Status + "\n" + string(body)
-}
-
 // settle waits until the queue is empty.
 func (d *deployment) settle() {
 	d.Helper()
 	busy := regexp.MustCompile(`(?m)^tfbisect_queue_depth\{.*\} [1-9]`)
-	d.until("the queue is empty", func() bool {
-		time.Sleep(200 * time.Millisecond)
-		return !busy.MatchString(d.get(d.url + "/metrics"))
+	d.Until("the queue is empty", func() bool {
+		return !busy.MatchString(d.Get(d.url + "/metrics"))
 	})
-}
-
-func (d *deployment) holds(text string, parts ...string) {
-	d.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			d.Errorf("%q is not in:\n%.4000s", part, text)
-		}
-	}
 }
 
 // openExample files the README's report.
 func (d *deployment) openExample(author string) *hubtest.Issue {
 	text, err := os.ReadFile("../../examples/backup-plan.md")
-	d.must(err)
+	bottest.Check(err)
 	title, body, _ := strings.Cut(string(text), "\n")
 	return d.repo.Open(author, title, body)
 }

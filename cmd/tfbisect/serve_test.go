@@ -35,9 +35,9 @@ func TestWebhookEndsInOneComment(t *testing.T) {
 			t.Fatalf("comments %q, labels %q", view.Said(), view.Labels)
 		}
 		comment := view.Said()[0]
-		d.holds(comment, "Regression in 3.20.0, fixed in 3.21.0", "Check the retention", "Smallest configuration", "tfbisect run "+d.github.URL)
-		d.holds(d.get(d.url+regexp.MustCompile(`/runs/\w+`).FindString(comment)), "200 OK", "to be at least (90)")
-		d.holds(d.get(d.url+"/readyz"), "200 OK")
+		d.Holds(comment, "Regression in 3.20.0, fixed in 3.21.0", "Check the retention", "Smallest configuration", "tfbisect run "+d.github.URL)
+		d.Holds(d.Get(d.url+regexp.MustCompile(`/runs/\w+`).FindString(comment)), "200 OK", "to be at least (90)")
+		d.Holds(d.Get(d.url+"/readyz"), "200 OK")
 	})
 }
 
@@ -65,5 +65,5 @@ func TestUpstreamSchemaIsLabelled(t *testing.T) {
     }`+"\n```\n")
 	d.send(issue.Opened)
 	d.settle()
-	d.holds(fmt.Sprint(issue.View().Labels, issue.View().Said()), "upstream-schema]", "AWS::Toyshop::GiftBox", "insertionOrder", "1.2.0")
+	d.Holds(fmt.Sprint(issue.View().Labels, issue.View().Said()), "upstream-schema]", "AWS::Toyshop::GiftBox", "insertionOrder", "1.2.0")
 }

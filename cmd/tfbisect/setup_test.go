@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 )
@@ -19,14 +20,14 @@ func TestSetupGivesCredentialsThatWork(t *testing.T) {
 	d.set("APP_ID=", "PRIVATE_KEY=", "WEBHOOK_SECRET=")
 	setup := d.launch("setup", "--org", "acme", "--public-url", "https://tfbisect.example.com/", "--output", file)
 	start := d.await(setup, `(http://\S+)\n`)
-	page := html.UnescapeString(d.get(start))
-	d.holds(page, `action="`+d.github.URL+"/organizations/acme/settings/apps/new?state=", `"hook_attributes":{"url":"https://tfbisect.example.com/webhook"}`,
+	page := html.UnescapeString(d.Get(start))
+	d.Holds(page, `action="`+d.github.URL+"/organizations/acme/settings/apps/new?state=", `"hook_attributes":{"url":"https://tfbisect.example.com/webhook"}`,
 		`"public":false`, `"default_permissions":{"contents":"read","issues":"write","metadata":"read"}`)
 
 	back := regexp.MustCompile(`"redirect_url":"([^"]+)"`).FindStringSubmatch(page)[1] + "?code=" + hubtest.ManifestCode + "&state="
-	d.holds(d.get(back+"guessed"), "403")
-	d.holds(d.get(back+regexp.MustCompile(`state=(\w+)`).FindStringSubmatch(page)[1]), "/installations/new")
-	d.must(setup.Wait())
+	d.Holds(d.Get(back+"guessed"), "403")
+	d.Holds(d.Get(back+regexp.MustCompile(`state=(\w+)`).FindStringSubmatch(page)[1]), "/installations/new")
+	bottest.Check(setup.Wait())
 	info, err := os.Stat(file)
 	if err != nil || info.Mode().Perm() != 0o600 {
 		t.Fatalf("%v, %v", info, err)

@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
@@ -59,7 +60,7 @@ func TestSoak(t *testing.T) {
 	d.set("CACHE="+cache, fmt.Sprint("CACHE_LIMIT=", int(cacheLimit)), "PROBE_TIME=10s", "PROBE_MEMORY=600MB", "LEASE=5s", "RUNS=3",
 		"REPO_RUNS=1000", "WRITES_PER_MINUTE=1000", "WRITES_PER_HOUR=10000")
 	d.env = append(d.env, "TMPDIR="+temporary)
-	d.must(unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)) // Orphans become this process's children.
+	bottest.Check(unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)) // Orphans become this process's children.
 
 	var kinds []soakKind
 	for _, kind := range soakKinds() {
@@ -89,7 +90,7 @@ func TestSoak(t *testing.T) {
 			memory = append(memory, now)
 		}
 	}
-	d.must(server.end(syscall.SIGTERM))
+	bottest.Check(server.end(syscall.SIGTERM))
 
 	d.checkAnswers(storetest.Open(t, store.Options{Database: database}), kinds, issues)
 	if left, err := os.ReadDir(temporary); len(left) > 0 || err != nil {
@@ -97,7 +98,7 @@ func TestSoak(t *testing.T) {
 	}
 	d.checkNoProcesses()
 	releases, err := release.Open(release.Options{Source: release.CondaForge, Cache: cache})
-	d.must(err)
+	bottest.Check(err)
 	if size := releases.Stats().Bytes; size == 0 || size > cacheLimit {
 		t.Errorf("the cache holds %d bytes", size)
 	}
@@ -111,7 +112,7 @@ func (d *deployment) checkAnswers(s *store.Store, kinds []soakKind, issues []*hu
 	tally := map[string]int{}
 	for i, issue := range issues {
 		c, err := s.Case(d.Context(), store.IssueID{Repo: d.repo.ID, Number: issue.Number})
-		d.must(err)
+		bottest.Check(err)
 		verdict, said, want := c.Latest.Findings.Verdict, issue.View().Said(), 0
 		if verdict == templates.Regression || verdict == templates.NeedsInfo {
 			want = 1
@@ -128,7 +129,7 @@ func (d *deployment) checkAnswers(s *store.Store, kinds []soakKind, issues []*hu
 
 func (d *deployment) checkNoProcesses() {
 	procs, err := procfs.AllProcs()
-	d.must(err)
+	bottest.Check(err)
 	for _, proc := range procs {
 		if stat, err := proc.Stat(); err == nil && stat.PPID == os.Getpid() && stat.State != "Z" {
 			d.Errorf("the process %d (%s) is left", stat.PID, stat.Comm)

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/settings"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 	"github.com/tfbisect/tfbisect/repro"
@@ -42,7 +43,7 @@ func TestSweepSparesABugUntilAReleaseFixesIt(t *testing.T) {
 	server := d.start("serve")
 	d.send(issue.Opened)
 	d.settle()
-	d.must(server.end(syscall.SIGTERM))
+	bottest.Check(server.end(syscall.SIGTERM))
 
 	d.run("sweep")
 	if labels := strings.Join(append(issue.View().Labels, wish.View().Labels...), " "); labels != "regression reproduced stale" {
@@ -52,13 +53,13 @@ func TestSweepSparesABugUntilAReleaseFixesIt(t *testing.T) {
 	releasetest.Publish(t, mirror, aws("4.1.0"))
 	writes := len(d.github.Writes())
 	output := d.run("sweep", "--dry-run")
-	d.holds(output, "acme/terraform-provider-aws#1: would: comment (it no longer reproduces on 4.1.0)", "issues 2, did 0")
+	d.Holds(output, "acme/terraform-provider-aws#1: would: comment (it no longer reproduces on 4.1.0)", "issues 2, did 0")
 	if len(d.github.Writes()) > writes {
 		t.Errorf("a dry run wrote %v", d.github.Writes()[writes:])
 	}
 
 	d.run("sweep")
-	d.holds(strings.Join(issue.View().Said(), "\n"), "Regression in 3.72.0, fixed in 4.1.0", "**This no longer reproduces from 4.1.0.**")
-	d.holds(strings.Join(issue.View().Labels, " "), "fixed-in-release")
-	d.holds(d.run("sweep"), "did 0, would 0, not reached 0")
+	d.Holds(strings.Join(issue.View().Said(), "\n"), "Regression in 3.72.0, fixed in 4.1.0", "**This no longer reproduces from 4.1.0.**")
+	d.Holds(strings.Join(issue.View().Labels, " "), "fixed-in-release")
+	d.Holds(d.run("sweep"), "did 0, would 0, not reached 0")
 }

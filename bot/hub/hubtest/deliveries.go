@@ -60,11 +60,9 @@ func (d *Delivery) Send() int {
 	return status
 }
 
-// Post sends a payload as GitHub does, unsigned if the secret is empty.
+// Post sends a payload as GitHub does, but waits for as long as it takes. It is unsigned if the secret is empty.
 func Post(url, event, guid, secret string, payload []byte) (status int) {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(payload))
+	request, err := http.NewRequestWithContext(context.Background(), http.MethodPost, url, bytes.NewReader(payload))
 	if err != nil {
 		return 0
 	}

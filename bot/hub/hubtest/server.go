@@ -58,6 +58,7 @@ type Server struct {
 
 	mu         sync.Mutex
 	skipped    time.Duration
+	stopped    time.Time
 	lastID     int64
 	repos      []*Repo
 	tokens     map[string]int64
@@ -105,21 +106,6 @@ func (s *Server) Intercept(i Interceptor) {
 	defer s.lock()()
 	s.intercept = i
 }
-
-// Now is the server's clock, which the App under test can share.
-func (s *Server) Now() time.Time {
-	defer s.lock()()
-	return time.Now().Add(s.skipped)
-}
-
-// Skip moves the clock.
-func (s *Server) Skip(d time.Duration) {
-	defer s.lock()()
-	s.skipped += d
-}
-
-// stamp is the time as GitHub records it, in whole seconds.
-func (s *Server) stamp() time.Time { return time.Now().Add(s.skipped).UTC().Truncate(time.Second) }
 
 func (s *Server) newID() int64 {
 	s.lastID++
