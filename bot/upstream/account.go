@@ -11,6 +11,8 @@ import (
 
 // An account is what the author of a report says in their own words.
 type account struct {
+	// title holds the words of the title.
+	title []string
 	// clauses are in lower case, with "not" spelt out.
 	clauses []string
 	// edited holds the words for each thing that the author says they edited.
@@ -29,7 +31,7 @@ const (
 
 // accountOf reads a report on a resource of the named service.
 func accountOf(r report.Report, service string) account {
-	a := account{paired: r.Before != ""}
+	a := account{title: words(r.Title), paired: r.Before != ""}
 	text := strings.ToLower(r.Title + "\n" + strings.TrimPrefix(r.Prose, r.Title))
 	text = theProvider.Replace(contraction.Replace(strings.ReplaceAll(text, "can't", "cannot"), " not"), "provider")
 	text = serviceAllowing(service).Replace(ownPapers.Replace(text, "our notes"), "aws $1")
@@ -38,6 +40,9 @@ func accountOf(r report.Report, service string) account {
 			continue
 		}
 		clause = clause[:min(len(clause), maxClause)]
+		if ordering.In(clause) && affirms(curing, clause) && !applying.In(clause) {
+			continue
+		}
 		a.clauses = append(a.clauses, clause)
 		if object, ok := editIn(clause); ok {
 			a.edited = append(a.edited, words(object))

@@ -18,10 +18,13 @@ func TestClaimsThatAWSAllows(t *testing.T) {
 		"The service quota is 25.":                                        true,
 		"I already have 23 of them on a box that I made in the console.":  true,
 		"`aws toyshop create-box` succeeds with the same file.":           true,
+		"The service has no trouble with it.":                             true,
+		"The limit went up to 64.":                                        true,
 		"Toy Shop accepts it.":                                            true,
 		"As I understand, there's no hard limit in the SDK.":              true,
 		"CloudFormation doesn't impose this limit.":                       true,
 
+		"I can see it in the console.":                            false,
 		"Our style guide says that it is allowed.":                false,
 		"My AWS credentials are valid.":                           false,
 		"A shorter name works in the console.":                    false,

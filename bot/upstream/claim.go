@@ -30,6 +30,23 @@ func citesAWS(clause string) bool {
 	return authority.In(clause) && !refuses && !hedge.In(clause) && !besideThePoint.In(clause)
 }
 
+// allowsAmount is how far the claims cover a length, a count or a number that is
+// too large or too small for the schema.
+func (a account) allowsAmount(got float64, tooLarge bool) proof {
+	result := suggested
+	for _, claim := range a.claims() {
+		claim = thousands.Replace(claim, "$1$2")
+		if tooLarge && affirms(claimedLimit, claim) && !theTool.In(claim) && numbersIn(claimedLimit.Find(claim)[1])[0] < got {
+			return refuted // It is beyond the limit that the author cites.
+		}
+		covers := slices.ContainsFunc(numbersIn(claim), func(n float64) bool { return n == got || n > got == tooLarge })
+		if covers || pointing.In(claim) || exceeding.In(claim) {
+			result = shown
+		}
+	}
+	return result
+}
+
 // concedes reports whether the author grants that AWS refuses the same.
 func (a account) concedes() bool {
 	return slices.ContainsFunc(a.clauses, func(clause string) bool {

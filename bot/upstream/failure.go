@@ -24,7 +24,7 @@ const maxMessage = 4000
 var (
 	operation   = pattern.New(`\b(Create|Get|Update|Delete|List)Resources?\b|(?i:support (?:the )?(create|read|update|delete|list) (?:action|operation|handler))`)
 	fromService = pattern.New(`(?:StatusMessage:|\w+Exception:|api error \w+:) *(.*)`)
-	codeSuffix  = pattern.New(`\(Service: [^)]*\)|\(SDK Attempt Count[^)]*\)|ErrorCode: \w+|Request ?ID: [\w-]+`)
+	boilerplate = pattern.New(`Invalid request provided:|\(Service: [^)]*\)|\(SDK Attempt Count[^)]*\)|ErrorCode: \w+|Request ?ID: [\w-]+`)
 	unrelated   = pattern.New(`(?i)access ?denied|not authori[sz]ed|unauthori[sz]ed|throttl|rate exceeded|expired ?token|security token|InvalidCredentials|retrieve credentials|already ?exists|dial tcp|deadline exceeded|exceeded max wait|context canceled`)
 )
 
@@ -40,7 +40,7 @@ func failureOf(d output.Diagnostic) failure {
 		}
 	}
 	if m := fromService.Find(f.text); m != nil {
-		f.message = codeSuffix.Replace(m[1], "")
+		f.message = boilerplate.Replace(m[1], "")
 	} else if f.handler != "" {
 		f.message = f.text[strings.LastIndex(f.text, "Resource operation")+1:]
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/tfbisect/tfbisect/bot/upstream/cfn"
@@ -22,10 +21,7 @@ var limits = map[measure]struct {
 	magnitude: {[2]string{"minimum", "maximum"}, func(p cfn.Property) [2]*float64 { return [2]*float64{p.Minimum, p.Maximum} }, ""},
 }
 
-var (
-	wideText     = pattern.New(`\b(?:multi-?byte|bytes|unicode|utf-?8|non-?ascii|non-?latin|emojis?|accent\w*|umlauts?|japanese|chinese|korean|cyrillic|russian|greek|arabic|hebrew|thai|cjk)\b`)
-	claimedLimit = pattern.New(`\b(?:up to|at most|(?:maximum|max|limit|quota)(?: \w+)? (?:is|of)(?: now)?) (\d[\d,]*)(?: (?:char|item|entr|element|polic|tag)|[.)]?$)`)
-)
+var wideText = pattern.New(`\b(?:multi-?byte|bytes|unicode|utf-?8|non-?ascii|non-?latin|emojis?|accent\w*|umlauts?|japanese|chinese|korean|cyrillic|russian|greek|arabic|hebrew|thai|cjk)\b`)
 
 func outsideLimits(e *evidence, p cfn.Property, r refusal) finding {
 	got, _ := strconv.ParseFloat(r.got, 64) // The wordings match only numbers.
@@ -49,11 +45,10 @@ func outsideLimits(e *evidence, p cfn.Property, r refusal) finding {
 		if !r.quotes(bound) {
 			return notTheCause("the limit that refused `%s` is not the schema's", p)
 		}
-		// A value beyond the limit that the author cites is too large for AWS as well.
-		for _, claim := range e.says.claims() {
-			if end == 1 && affirms(claimedLimit, claim) && !theTool.In(claim) && numbersIn(strings.ReplaceAll(claimedLimit.Find(claim)[1], ",", ""))[0] < got {
-				proof = refuted
-			}
+		proof = min(proof, e.says.allowsAmount(got, end == 1))
+		// Limits that meet describe a format, such as the twelve digits of an account.
+		if other := limit.of(p)[1-end]; other != nil && *other == *bound {
+			proof = min(proof, suggested)
 		}
 		keyword := limit.keywords[end]
 		return finding{

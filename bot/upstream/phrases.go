@@ -29,9 +29,9 @@ var (
 	theTool     = phrases(`provider|terraform|validator|validation|plan`)
 	// Nor is what the author's own team has written.
 	ownPapers = phrases(`(?:our|my|internal|team|company)(?:'s)? (?:\w+ )?(?:docs?|documentation|guide|reference)`)
-	// What is said of access, or of another value, does not vouch for this one.
+	// What is said of access, of what exists, or of another value does not vouch for this one.
 	besideThePoint = phrases(
-		`credentials|authenticat\w+|(?:log|logged|sign|signed) ?in|sts`,
+		`credentials|authenticat\w+|(?:log|logged|sign|signed) ?in|sts|can (?:see|find)`,
 		`(?:shorter|smaller|fewer|simpler|different|another|other) (?:one|value|name|string|text|item|element|entrie|arn|id|resource|type)s?`,
 		`(?:not|never) (?:yet )?(?:check|tri|try|test|look|verif|know|sure)\w*|no idea`,
 	)
@@ -39,14 +39,14 @@ var (
 	authority = phrases(
 		`aws|amazon|console|portal|ui|cli|api|sdk|boto3?|cdk|cloudformation|cfn|aws_\w+`,
 		`docs?|documentation|documents|documented|guide|reference|quotas?|release notes|announce\w+|blog`,
-		`service (?:allows|accepts|permits|supports|takes)|itself|by hand|manually`,
+		`(?:by|from|than) the service|in (?:our|my) account|limit (?:went|was|has been|is now)|itself|by hand|manually`,
 		`(?:create|update|put)[a-z]{4,}`, // The name of an API call.
 	)
 	allowing = phrases(
 		`allow(?:s|ed|ing)?|accept(?:s|ed)?|permit(?:s|ted)?|support(?:s|ed)?|lets?|offers?|takes?|took|saves?|saved|handles`,
 		`work(?:s|ed|ing)?|succe\w+|(?:goes|went) (?:in|through)|creates|edits|updates`,
 		`lists?|listed|says?|states?|gives?|mentions?|includes?|documents|documented|according to|per|up to`,
-		`valid|legal|fine|happy|happily|ok|okay|possible|able|can|could|may|raised|increased|added`,
+		`valid|legal|fine|happy|happily|ok|okay|possible|able|can|could|may|raised|increased|added|lifted|relaxed|dropped`,
 		`generate[sd]|issued|hands out|(?:arn|id|value|name)\b.{0,30}\b(?:shows|shown|returns|returned|gave)|shows (?:\w+ ){0,3}(?:arn|id|value|limit|maximum|option)`,
 		`(?:i|we) (?:\w+ )?(?:created|made|added|attached|set|changed|have \d+)`,
 		`(?:created|made|set|done|attached) (?:\w+ ){0,2}(?:in|with|through|via|from|using) (?:the )?(?:aws )?(?:console|cli|api|sdk|cloudformation)`,
@@ -55,8 +55,15 @@ var (
 		`without (?:any )?(?:problem|issue|error|complain|trouble|replac|recreat)\w*`,
 		`(?:limit|maximum|max|quota)\b.{0,60}\b(?:is|of|as)`,
 	)
-	// naming are those of the above that speak of a value, and not of a feature.
-	naming       = phrases(`(?:accept|allow|support|work|succe|list|offer|document)\w*|valid|takes?|took|value|option`)
+	// A claim with one of these is about the value at hand, and not just about a feature.
+	pointing = phrases(
+		`this|these|those|same|such|identical|that (?:one|value|way)|work(?:s|ed)|succe\w+|(?:goes|went) (?:in|through)`,
+		`(?:(?:accept|allow|support|permit|list|offer|document|save|take|create)\w*|took|with) (?:it|them|that)|(?:it|they) (?:is|are|was|were)`,
+	)
+	// These speak of a limit without giving it.
+	exceeding    = phrases(`(?:limit|cap|ceiling|quota|restriction)s?|raised|increased|(?:long|larg|bigg|high|small|low)(?:er)?|short(?:er)?|more|fewer|empty|none|zero`)
+	thousands    = pattern.New(`(\d),(\d{3})`)
+	claimedLimit = pattern.New(`\b(?:up to|at most|(?:maximum|max|limit|quota)(?: \w+)? (?:is|of)(?: now)?) (\d+)(?: (?:char|item|entr|element|polic|tag)|[.)]?$)`)
 	otherThanARN = phrases(`names?|ids?|identifiers?|alias\w*|wildcards?|short\w*`)
 	refusing     = phrases(
 		`rejects?|rejected|refuses?|refused|fails?|failed|denie[sd]|errors?|immutable|impossible|unable|no way|same (?:error|limit|restriction)`,
@@ -67,18 +74,18 @@ var (
 )
 
 // serviceAllowing matches a service, such as ResilienceHub, as the subject of a
-// verb of allowing, which is its group. Without the verb, many are plain words.
+// verb, which is its group. Without the verb, many of their names are plain words.
 func serviceAllowing(service string) *pattern.Pattern {
-	return pattern.New(`\b` + strings.Join(words(service), " ?") +
-		` ((?:now |does |also |already |happily )*(?:accepts?|allows?|permits?|supports?|takes|lets|offers|is happy|is fine|has no)\b)`)
+	return pattern.New(`\b(?:service|` + strings.Join(words(service), " ?") +
+		`) ((?:now |does |also |already |happily )*(?:accepts?|allows?|permits?|supports?|takes|lets|offers|is happy|is fine|has|gives|gave)\b)`)
 }
 
 // What the author did.
 var (
-	editing = pattern.New(`(?:^|\b(?:i|we|you|then|and|after|when|on|by|to|now|just) )(?:have |had |only |just |tried |first )*` +
+	editing = pattern.New(`(?:^|\b(?:i|we|you|someone|somebody|colleague|teammate|then|and|after|when|on|by|to|now|just) )(?:have |had |only |just |tried |first )*` +
 		`(?:chang|edit|updat|modif|add|remov|renam|bump|switch|toggl|flipp?|increas|decreas|rais|lower|rotat|enabl|disabl|turn|retagg?|` +
 		`swapp?|re-?order|rearrang|sort|revers|mov|putt?|point)(?:e|ed|ing|y|ied|ying)?\b` +
-		`|\b(?:a|any|every|each) (?:\w+ )?(?:change|edit|update) (?:to|of|in)\b`)
+		`|\b(?:a|any|every|each) (?:\w+ )?(?:change|edit|update) (?:to|of|in)\b|\bonly (?:difference|change|edit)\b.{0,40}\b(?:is|was)\b`)
 	endOfObject = pattern.New(`(?:,|\b(?:fail|forc|caus|trigger|replac|recreat|destroy|result|lead|without|leav|left|keep|kept|not|nothing|would|will|is|does)\w*).*`)
 	beingEdited = pattern.New(`\b(?:when|whenever|after|once|if|time) (.{1,60}) (?:is|are|was|were|gets?) (?:changed|edited|modified|added|removed)\b`)
 	byTheTool   = phrases(`wants|tries|proposes|plans to|attempts|keeps|is going`)
@@ -92,18 +99,22 @@ var (
 		`(?:every|each|subsequent|later|following|further|repeated|successive|consecutive) (?:single |new |.?terraform )*(?:plan|apply|applie|run|time|deploy|refresh)\w*`,
 		`always|forever|perpetual\w*|perma-?diff|permanent\w*|persistent\w*|constant(?:ly)?|endless\w*|continu(?:ous|al)\w*|flap\w*`,
 		`keeps? (?:on )?\w+ing|over and over|again and again|no matter how|(?:comes?|is|are) (?:right |straight )?back|reappear\w*`,
-		`(?:never|not) (?:\w+ ){0,2}(?:settl|converg|clean|empty|stabil|stable|go(?:es)? away|idempotent|ends)\w*`,
+		`(?:never|not) (?:\w+ ){0,2}(?:settl|converg|clean|empty|stabil|stable|go(?:es)? away|idempotent|ends|stop)\w*`,
 		`appl\w+ (?:\w+ ){0,2}(?:does not help|changes nothing|has no effect|makes no difference)`,
 	)
 	unchanged = phrases(
 		`drift\w*|no changes?|unchanged|untouched|same (?:config\w*|files|code)`,
 		`(?:without|not|no|never) (?:\w+ ){0,2}(?:chang|edit|touch|modif)\w*|nothing (?:\w+ ){0,2}(?:chang\w+|edit\w+|to do)`,
-		`(?:plan|apply)\W* again|(?:second|next|another) .?(?:terraform )?(?:plan|apply|run)|(?:empty|clean) plan|plan (?:is|be) (?:empty|clean)`,
+		`(?:plan|apply)\W* (?:again|twice|once more)|apply\W+(?:and |then )+.?(?:terraform )?plan|(?:second|next|another) .?(?:terraform )?(?:plan|apply|run)|(?:empty|clean) plan|plan (?:is|be) (?:empty|clean)`,
 	)
 	quiet    = phrases(`(?:is|are|be|stays?|back) (?:empty|clean|quiet|stable|fine)|no (?:changes?|diff\w*)|(?:shows?|reports?) nothing`)
 	bareStep = pattern.New(`^(?:then |run )*.?(?:terraform |tofu )?(apply|plan)\b`)
 	settling = phrases(
 		`(?:after|once) (?:\w+ ){0,3}appl\w+.{0,40}\b(?:was|came back|comes back) (?:clean|empty|gone|stable)`,
-		`goes away|went away|settles|disappears|only (?:happens )?once|one-(?:off|time)`,
+		`goes away|went away|settles|disappears|only (?:happens )?once|one-(?:off|time)|appl\w+ (?:\w+ )?(?:fixes|fixed|resolves|clears) it`,
 	)
+	// A diff that a certain order avoids has neither settled nor come from an edit.
+	ordering = phrases(`(?:sort|order|re-?order|alphabetic|swap|revers)\w*|ignore_changes`)
+	curing   = phrases(`work ?around|goes away|went away|disappears|stops|avoids?|helps|no (?:more |longer )?(?:diff|drift)\w*|not see (?:\w+ )?(?:diff|drift)\w*`)
+	applying = phrases(`appl\w+|expect\w*|should`)
 )

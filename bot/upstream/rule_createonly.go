@@ -44,6 +44,10 @@ func (e *evidence) wasEdited(p plan, c change) bool {
 	if c.shuffled || e.says.recurs || c.node.New != "" && e.config.sets(c.property) == no {
 		return false
 	}
+	// An import or an upgrade can leave a value out of the state.
+	if c.node.Action == output.Create && e.says.any(adopting) {
+		return false
+	}
 	if e.says.edits(c.property) {
 		return true
 	}

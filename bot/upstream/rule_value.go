@@ -85,8 +85,11 @@ func outsideEnum(says account, p cfn.Property, value string) finding {
 		request:  fmt.Sprintf("Add `%s` to the `enum`.", value),
 	}
 	// That AWS has the feature does not show that this is its name for it.
-	vouched := slices.ContainsFunc(says.claims(), func(claim string) bool { return naming.In(claim) || spells(words(claim), value) })
-	if !vouched || slices.ContainsFunc(enumOf(p), func(member string) bool { return isTypoOf(value, member) }) {
+	vouched := slices.ContainsFunc(says.claims(), func(claim string) bool { return pointing.In(claim) || spells(words(claim), value) })
+	meant := func(member string) bool {
+		return isTypoOf(value, member) || strings.HasPrefix(cfn.Squash(member), cfn.Squash(value))
+	}
+	if !vouched || slices.ContainsFunc(enumOf(p), meant) {
 		f.proof = suggested
 	}
 	return f

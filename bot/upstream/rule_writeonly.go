@@ -63,8 +63,8 @@ func ignoredValue(e *evidence) (found []finding) {
 	for _, p := range e.reachable() {
 		listed, ok := e.schema.WriteOnly.Covering(p)
 		added := len(e.says.about(p)) > 0 && e.planned(p, output.Create)
-		// The title, which is the first clause, must be about the property, or the plan must add it.
-		if !ok || !spells(words(e.says.clauses[0]), p.Name()) && !added {
+		// The title must be about the property, or the plan must add it.
+		if !ok || !spells(e.says.title, p.Name()) && !added {
 			continue
 		}
 		found = append(found, finding{
