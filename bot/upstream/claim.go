@@ -1,8 +1,6 @@
 package upstream
 
-import (
-	"slices"
-)
+import "slices"
 
 // awsAllows is how far the author says that AWS allows what the schema does not.
 func (a account) awsAllows() proof {
@@ -11,7 +9,7 @@ func (a account) awsAllows() proof {
 		return refuted
 	case len(a.claims()) > 0:
 		return shown
-	case slices.ContainsFunc(a.clauses, citesAWS):
+	case slices.ContainsFunc(a.clauses, func(clause string) bool { return citesAWS(asAPlace.Replace(clause, "")) }):
 		return suggested // Perhaps a claim, in words that are not known here.
 	default:
 		return refuted
@@ -30,17 +28,23 @@ func citesAWS(clause string) bool {
 	return authority.In(clause) && !refuses && !hedge.In(clause) && !besideThePoint.In(clause)
 }
 
-// allowsAmount is how far the claims cover a length, a count or a number that is
-// too large or too small for the schema.
-func (a account) allowsAmount(got float64, tooLarge bool) proof {
+// allowsAmount is how far the author's claims cover a length, a count or a
+// number that lies beyond a bound of the schema.
+func (a account) allowsAmount(got, bound float64) proof {
+	covers := func(n float64) bool { return got > bound && n >= got || got < bound && n <= got }
 	result := suggested
-	for _, claim := range a.claims() {
-		claim = thousands.Replace(claim, "$1$2")
-		if tooLarge && affirms(claimedLimit, claim) && !theTool.In(claim) && numbersIn(claimedLimit.Find(claim)[1])[0] < got {
-			return refuted // It is beyond the limit that the author cites.
+	for _, clause := range a.clauses {
+		if !citesAWS(clause) {
+			continue
 		}
-		covers := slices.ContainsFunc(numbersIn(claim), func(n float64) bool { return n == got || n > got == tooLarge })
-		if covers || pointing.In(claim) || exceeding.In(claim) {
+		clause = thousands.Replace(clause, "$1$2")
+		numbers := numbersIn(clause)
+		covered := slices.ContainsFunc(numbers, covers)
+		citesLimit := slices.Contains(numbers, bound) && !surpassing.In(clause) || got > bound && affirms(claimedLimit, clause)
+		if citesLimit && !covered && !theTool.In(clause) {
+			return refuted
+		}
+		if covered || pointing.In(clause) || exceeding.In(clause) {
 			result = shown
 		}
 	}

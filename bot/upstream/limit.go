@@ -45,7 +45,7 @@ func outsideLimits(e *evidence, p cfn.Property, r refusal) finding {
 		if !r.quotes(bound) {
 			return notTheCause("the limit that refused `%s` is not the schema's", p)
 		}
-		proof = min(proof, e.says.allowsAmount(got, end == 1))
+		proof = min(proof, e.says.allowsAmount(got, *bound))
 		// Limits that meet describe a format, such as the twelve digits of an account.
 		if other := limit.of(p)[1-end]; other != nil && *other == *bound {
 			proof = min(proof, suggested)

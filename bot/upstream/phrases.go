@@ -22,26 +22,31 @@ var (
 	voiding = pattern.New(`\b(?:not|never|no|nor|neither|nothing|none|nobody|without|should|would|must|ought to|expect(?:ed)?)\b(?: [\w']+){0,3} $`)
 )
 
-// What AWS allows.
+// Who speaks for AWS.
 var (
-	// The provider and its schema are no authority on what AWS does.
-	theProvider = phrases(`(?:aws )?cloud ?control (?:api )?provider`, `(?:(?:aws|cloudformation|cfn|resource|upstream) )+schemas?`, `awscc\w*`)
-	theTool     = phrases(`provider|terraform|validator|validation|plan`)
-	// Nor is what the author's own team has written.
-	ownPapers = phrases(`(?:our|my|internal|team|company)(?:'s)? (?:\w+ )?(?:docs?|documentation|guide|reference)`)
-	// What is said of access, of what exists, or of another value does not vouch for this one.
-	besideThePoint = phrases(
-		`credentials|authenticat\w+|(?:log|logged|sign|signed) ?in|sts|can (?:see|find)`,
-		`(?:shorter|smaller|fewer|simpler|different|another|other) (?:one|value|name|string|text|item|element|entrie|arn|id|resource|type)s?`,
-		`(?:not|never) (?:yet )?(?:check|tri|try|test|look|verif|know|sure)\w*|no idea`,
-	)
-
 	authority = phrases(
 		`aws|amazon|console|portal|ui|cli|api|sdk|boto3?|cdk|cloudformation|cfn|aws_\w+`,
 		`docs?|documentation|documents|documented|guide|reference|quotas?|release notes|announce\w+|blog`,
 		`(?:by|from|than) the service|in (?:our|my) account|limit (?:went|was|has been|is now)|itself|by hand|manually`,
 		`(?:create|update|put)[a-z]{4,}`, // The name of an API call.
 	)
+	// The provider and its schema are no authority on what AWS does.
+	theProvider = phrases(`(?:aws )?cloud ?control (?:api )?provider`, `(?:(?:aws|cloudformation|cfn|resource|upstream) )+schemas?`, `awscc\w*`)
+	theTool     = phrases(`provider|terraform|validator|validation|plan`)
+	// Nor is what the author's own team has written.
+	ownPapers = phrases(`(?:our|my|internal|team|company)(?:'s)? (?:\w+ )?(?:docs?|documentation|guide|reference)`)
+	// To be in AWS is what every reporter wants.
+	asAPlace = phrases(`(?:in|on|to|into) (?:(?:my|our|the) )?(?:aws account|aws|account)`)
+	// What is said of access, of what exists, or of another value does not vouch for this one.
+	besideThePoint = phrases(
+		`credentials|authenticat\w+|(?:log|logged|sign|signed) ?in|sts|can (?:see|find)`,
+		`(?:shorter|smaller|fewer|simpler|different|another|other) (?:one|value|name|string|text|item|element|entrie|arn|id|resource|type)s?`,
+		`(?:not|never) (?:yet )?(?:check|tri|try|test|look|verif|know|sure)\w*|no idea`,
+	)
+)
+
+// What AWS allows.
+var (
 	allowing = phrases(
 		`allow(?:s|ed|ing)?|accept(?:s|ed)?|permit(?:s|ted)?|support(?:s|ed)?|lets?|offers?|takes?|took|saves?|saved|handles`,
 		`work(?:s|ed|ing)?|succe\w+|(?:goes|went) (?:in|through)|creates|edits|updates`,
@@ -55,22 +60,29 @@ var (
 		`without (?:any )?(?:problem|issue|error|complain|trouble|replac|recreat)\w*`,
 		`(?:limit|maximum|max|quota)\b.{0,60}\b(?:is|of|as)`,
 	)
+	refusing = phrases(
+		`rejects?|rejected|refuses?|refused|fails?|failed|denie[sd]|errors?|immutable|impossible|unable|no way|same (?:error|limit|restriction)`,
+		`not (?:be |let me )?(?:allow|accept|permit|support|possible|valid|work|list|chang|edit|updat|modif)\w*`,
+		`only (?:allow|accept|permit|support)\w*|(?:says?|states?|lists?|allows?|accepts?) (?:that )?only`,
+	)
+	granting = phrases(`also|too|either|as well|same (?:error|limit|restriction|message|way)|know|understand|aware|reali[sz]e|indeed`)
+)
+
+// Which value a claim is about.
+var (
 	// A claim with one of these is about the value at hand, and not just about a feature.
 	pointing = phrases(
 		`this|these|those|same|such|identical|that (?:one|value|way)|work(?:s|ed)|succe\w+|(?:goes|went) (?:in|through)`,
 		`(?:(?:accept|allow|support|permit|list|offer|document|save|take|create)\w*|took|with) (?:it|them|that)|(?:it|they) (?:is|are|was|were)`,
 	)
 	// These speak of a limit without giving it.
-	exceeding    = phrases(`(?:limit|cap|ceiling|quota|restriction)s?|raised|increased|(?:long|larg|bigg|high|small|low)(?:er)?|short(?:er)?|more|fewer|empty|none|zero`)
+	exceeding = phrases(`(?:limit|cap|ceiling|quota|restriction)s?|raised|increased|(?:long|larg|bigg|high|small|low)(?:er)?|short(?:er)?|more|fewer|empty|none|zero`)
+	// With one of these, a limit is named to say that it does not hold.
+	surpassing   = phrases(`not|no|never|neither|nor|than|over|beyond|above|below|under|past|exceed\w*|from|raised|increased|lifted|was|used to`)
+	picking      = phrases(`pick\w*|choos\w*|select\w*|drop-?down`)
 	thousands    = pattern.New(`(\d),(\d{3})`)
-	claimedLimit = pattern.New(`\b(?:up to|at most|(?:maximum|max|limit|quota)(?: \w+)? (?:is|of)(?: now)?) (\d+)(?: (?:char|item|entr|element|polic|tag)|[.)]?$)`)
+	claimedLimit = pattern.New(`\b(?:up to|at most|(?:maximum|max|limit|quota)(?: \w+)? (?:is|of)(?: now)?) \d+(?: (?:char|item|entr|element|polic|tag)|[.)]?$)`)
 	otherThanARN = phrases(`names?|ids?|identifiers?|alias\w*|wildcards?|short\w*`)
-	refusing     = phrases(
-		`rejects?|rejected|refuses?|refused|fails?|failed|denie[sd]|errors?|immutable|impossible|unable|no way|same (?:error|limit|restriction)`,
-		`not (?:be |let me )?(?:allow|accept|permit|support|possible|valid|work|list|chang|edit|updat|modif)\w*`,
-		`only (?:allow|accept|permit|support)\w*|(?:says?|states?|lists?|allows?|accepts?) (?:that )?only`,
-	)
-	granting = phrases(`also|too|either|as well|same (?:error|limit|restriction|message|way)|know|understand|aware|reali[sz]e|indeed`)
 )
 
 // serviceAllowing matches a service, such as ResilienceHub, as the subject of a

@@ -13,7 +13,7 @@ var (
 	// forbidding marks a demand that something else brought about.
 	forbidding = pattern.New(`(?i)\b(?:when|if|other than|to (?:use|set|specify|enable))\b`)
 	// A message without one of these names a property only in passing.
-	objecting = pattern.New(`(?i)(?:not|n't) (?:\w+ ){0,2}(?:support|allow|valid|permit|accept|use|specif|set|appl|compatible|available|offer|found|exist|have|provide)|` +
+	objecting = pattern.New(`(?i)(?:not|n't) (?:\w+ ){0,2}(?:support|allow|valid|permit|accept|use|specif|set|appl|compatible|available|enabl|offer|found|exist|have|provide)|` +
 		`\b(?:invalid|unsupported|incompatible|only|remove|mutually|conflict|both|must|required|other than)`)
 	// A service that asks for another value may well have the same default of its own.
 	adjusting = pattern.New(`(?i)\b(?:must|should|needs? to|has to) (?:also )?be (?:true|false|(?:en|dis)abled|turned|set to|greater|larger|less|smaller|at least|at most)\b|\b(?:set|enable|disable) \w+ (?:to|first|before)\b`)
@@ -58,7 +58,7 @@ func refusedDefault(e *evidence) (found []finding) {
 			default:
 				continue
 			}
-			if !objecting.In(failure.message) {
+			if !quoted && !objecting.In(failure.message) {
 				f.proof = refuted
 			} else if adjusting.In(failure.message) {
 				f.proof = suggested

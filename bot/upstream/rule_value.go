@@ -108,9 +108,10 @@ func outsidePattern(says account, p cfn.Property, value string) finding {
 		request:  "Widen the `pattern` to what the service accepts.",
 	}
 	// An ID in place of an ARN is a common slip, unless the author says that it may stand there.
-	mixedUp := strings.HasPrefix(strings.TrimLeft(p.Pattern, "^("), "arn:") && (!strings.HasPrefix(value, "arn:") || strings.Contains(value, "|")) &&
-		!slices.ContainsFunc(says.claims(), otherThanARN.In)
-	if mixedUp || strings.TrimSpace(value) != value || placeholder.In(value) || misspells(value, p.Pattern) {
+	mixedUp := strings.HasPrefix(strings.TrimLeft(p.Pattern, "^("), "arn:") && (!strings.HasPrefix(value, "arn:") || strings.Contains(value, "|"))
+	// What the console shows to pick from is not what it sends.
+	vouched := slices.ContainsFunc(says.claims(), func(claim string) bool { return !picking.In(claim) && (!mixedUp || otherThanARN.In(claim)) })
+	if !vouched || strings.TrimSpace(value) != value || placeholder.In(value) || misspells(value, p.Pattern) {
 		f.proof = suggested
 	}
 	return f
