@@ -38,6 +38,8 @@ type Config struct {
 	// Prepare lists stand-ins that must exist before the rest can be planned.
 	Prepare []string
 	Edits   []Edit
+	// Reduced is set when a resource of the reporter's could not be created, and was left out.
+	Reduced bool
 }
 
 // Schemas returns the schemas of the types that files declare, or nil.
@@ -53,8 +55,13 @@ type Draft struct {
 	// others are the files that are not root configuration.
 	others repro.Files
 
+	place   place
 	schemas schemaCache
 	values  values
+	// needs are those of the configuration under repair.
+	needs map[string]*need
+	// leftOut holds the subjects that the round of repairs under way has given up.
+	leftOut map[string]bool
 	// added holds the names of arguments and blocks that the reporter did not write.
 	added map[string]bool
 	// twinned holds the data sources that were given something to find, with that resource until it is added.
@@ -63,6 +70,7 @@ type Draft struct {
 	abandoned map[string]bool
 	modules   []string
 	prepare   bool
+	reduced   bool
 	edits     []Edit
 }
 
@@ -71,7 +79,7 @@ type Draft struct {
 func New(r report.Report, files repro.Files, provider release.Product) (*Draft, error) {
 	d := &Draft{
 		provider: provider, affected: r.Affected, standins: mustParse(standinsFile, ""), others: repro.Files{},
-		values: newValues(r), added: map[string]bool{}, twinned: map[string]string{}, abandoned: map[string]bool{},
+		values: newValues(r), added: map[string]bool{}, twinned: map[string]string{}, abandoned: map[string]bool{}, leftOut: map[string]bool{},
 	}
 	var err error
 	if files == nil {
@@ -88,6 +96,7 @@ func New(r report.Report, files repro.Files, provider release.Product) (*Draft, 
 	if d.before == nil {
 		d.deriveBefore(r)
 	}
+	d.place = d.findPlace()
 	return d, nil
 }
 

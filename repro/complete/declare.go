@@ -9,10 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2"
-
-	"github.com/tfbisect/tfbisect/repro/hclsafe"
-	"github.com/tfbisect/tfbisect/repro/pattern"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 //go:embed catalog.tf
@@ -50,19 +47,38 @@ func (d *Draft) canDeclare(address string) bool {
 
 // declare adds the missing blocks among needs, and reports whether there were any.
 func (d *Draft) declare(needs map[string]*need) bool {
-	text, count := d.standins.text, len(d.standins.body.Blocks)
+	var text strings.Builder
+	count := len(d.standins.body.Blocks)
 	for _, address := range slices.Sorted(maps.Keys(needs)) {
 		if d.canDeclare(address) && count < maxStandIns {
 			count++
-			text += standInBlock(address, needs[address], count) + "\n"
+			text.WriteString(d.standInBlock(address, needs[address], count) + "\n")
 		}
 	}
-	return d.standins.set(text)
+	return d.standins.set(d.standins.text + text.String())
 }
 
-func standInBlock(address string, n *need, serial int) string {
+// parents are the types whose children must agree on them: a method's resource
+// has to lie in the method's own API.
+var parents = []string{"aws_api_gateway_rest_api", "aws_apigatewayv2_api", "aws_cognito_user_pool", "aws_ecs_cluster"}
+
+// shareParents points stand-ins at the parent that the report names, if there is just one.
+func (d *Draft) shareParents() {
+	for _, typeName := range parents {
+		named := slices.DeleteFunc(blocksOf(append(slices.Clone(d.after), d.standins)), func(b *hclsyntax.Block) bool { return typeOf(b) != typeName })
+		if len(named) == 1 && named[0].Body.Attributes["count"] == nil && named[0].Body.Attributes["for_each"] == nil {
+			d.values.parents[typeName] = addressOf(named[0])
+			d.standins.set(strings.ReplaceAll(d.standins.text, typeName+"."+standInLabel(0)+".", addressOf(named[0])+"."))
+		}
+	}
+}
+
+func (d *Draft) standInBlock(address string, n *need, serial int) string {
 	typeName := address[:strings.LastIndex(address, ".")]
-	body := catalog()[strings.Replace(typeName, "aws_alb", "aws_lb", 1)]
+	body := d.place.move(catalog()[strings.Replace(typeName, "aws_alb", "aws_lb", 1)])
+	if provider, _, aliased := strings.Cut(d.place.provider, "."); aliased && strings.Contains(typeName, provider+"_") {
+		body = "provider = " + d.place.provider + "\n" + strings.TrimLeft(body, "\n")
+	}
 	for _, f := range flavours {
 		if f.typeName == typeName && slices.ContainsFunc(n.all(), func(part *need) bool {
 			return slices.ContainsFunc(part.uses, func(u use) bool { return u.argument == f.argument })
@@ -79,6 +95,8 @@ func standInBlock(address string, n *need, serial int) string {
 	switch keys := instanceKeys(n); {
 	case n.over != "":
 		repeat, number = "for_each = "+n.over, fmt.Sprintf("(%d + index([for key, _ in %s : key], each.key))", first, n.over)
+	case n.element != nil && n.kind.IsMapType():
+		repeat, number = "for_each = { first = 0, second = 1 }", fmt.Sprintf("(%d + each.value)", first)
 	case n.element != nil:
 		repeat, number = fmt.Sprintf("count = %d", max(n.size, 2)), fmt.Sprintf("(%d + count.index)", first)
 	case len(keys) > 0:
@@ -101,36 +119,4 @@ func instanceKeys(n *need) []string {
 		}
 	}
 	return items
-}
-
-var regionInAlias = pattern.New(`(?:us|eu|ap|ca|sa)[-_](?:north|south|east|west|central)\w*?[-_]\d`)
-
-// declareAliases adds the provider configurations that resources ask for.
-func (d *Draft) declareAliases() {
-	declared, wanted := map[string]bool{}, map[string]bool{}
-	for _, b := range blocksOf(d.documents()) {
-		if alias := b.Body.Attributes["alias"]; alias != nil && b.Type == "provider" && len(b.Labels) == 1 {
-			name, _ := hclsafe.String(alias.Expr)
-			declared[b.Labels[0]+"."+name] = true
-		}
-		if provider := b.Body.Attributes["provider"]; provider != nil {
-			if t, _ := hcl.AbsTraversalForExpr(provider.Expr); len(t) == 2 {
-				if alias, ok := t[1].(hcl.TraverseAttr); ok {
-					wanted[t.RootName()+"."+alias.Name] = true
-				}
-			}
-		}
-	}
-	for _, reference := range slices.Sorted(maps.Keys(wanted)) {
-		if declared[reference] {
-			continue
-		}
-		provider, alias, _ := strings.Cut(reference, ".")
-		settings := ""
-		if strings.HasPrefix(provider, "aws") {
-			region := append(regionInAlias.Find(alias), "us-west-2")[0]
-			settings = fmt.Sprintf("region = %q\n", strings.ReplaceAll(region, "_", "-"))
-		}
-		d.standins.set(d.standins.text + fmt.Sprintf("provider %q {\nalias = %q\n%s}\n\n", provider, alias, settings))
-	}
 }

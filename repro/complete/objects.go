@@ -1,12 +1,13 @@
 package complete
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfbisect/tfbisect/repro/hclsafe"
+	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
 // supplyObject answers an error which says that the emulator lacks something
@@ -32,100 +33,98 @@ func (d *Draft) supplyObject(f fault) bool {
 	return replaced
 }
 
+// callsAPI matches the errors that come back from the emulator.
+var callsAPI = pattern.New(`(?i)status ?code|api error|exception`)
+
+// supplyUnnamedObjects answers an error of the emulator that does not say what
+// is missing: every object that the resource names is made real.
+func (d *Draft) supplyUnnamedObjects(f fault) (supplied bool) {
+	top := f.block.top()
+	for _, m := range d.values.last {
+		text, isText := strings.CutPrefix(strings.TrimSuffix(m.source, `"`), `"`)
+		for _, u := range m.uses {
+			if !isText || u.piece || u.address != addressOf(top.Block) || d.values.chosen[m.key] != "" {
+				continue
+			}
+			if reference := d.objectFor(f, u.argument, text); reference != "" {
+				d.values.chosen[m.key], supplied = reference, true
+			}
+		}
+	}
+	for _, b := range top.all() {
+		b.rewrite(func(attribute *hclsyntax.Attribute, node hclsyntax.Node) string {
+			text, _ := hclsafe.String(node)
+			if _, inCall := attribute.Expr.(*hclsyntax.FunctionCallExpr); text == "" || inCall || b.doc == d.standins {
+				return ""
+			}
+			reference := d.objectFor(f, attribute.Name, text)
+			if reference != "" {
+				supplied = true
+				d.record(b.subject(attribute.Name), "`%s` replaced by `%s`", text, reference)
+			}
+			return reference
+		})
+	}
+	return supplied
+}
+
+// arnTypes gives the type of object behind an ARN's service and kind of resource.
+var arnTypes = map[string]string{
+	"acm:certificate": "aws_acm_certificate", "dynamodb:table": "aws_dynamodb_table", "ecs:cluster": "aws_ecs_cluster",
+	"elasticloadbalancing:listener": "aws_lb_listener", "elasticloadbalancing:loadbalancer": "aws_lb", "elasticloadbalancing:targetgroup": "aws_lb_target_group",
+	"events:event-bus": "aws_cloudwatch_event_bus", "iam:policy": "aws_iam_policy", "iam:role": "aws_iam_role", "kinesis:stream": "aws_kinesis_stream",
+	"kms:key": "aws_kms_key", "lambda:function": "aws_lambda_function", "logs:log-group": "aws_cloudwatch_log_group", "s3:": "aws_s3_bucket",
+	"secretsmanager:secret": "aws_secretsmanager_secret", "sns:": "aws_sns_topic", "sqs:": "aws_sqs_queue",
+}
+
+// ownARN does not match what AWS itself owns, which the emulator has.
+var ownARN = pattern.New(`^arn:[\w-]+:([\w-]+):[^:]*:\d*:(?:([\w-]+)[:/])?`)
+
+// objectFor returns a reference to a stand-in for the object that a value names,
+// if its ARN or the name of its argument tells the type.
+func (d *Draft) objectFor(f fault, argument, text string) string {
+	typeName, attribute := "", "arn"
+	switch arn := ownARN.Find(text); {
+	case arn != nil && !strings.Contains(text, ":role/any"):
+		typeName = arnTypes[arn[1]+":"+arn[2]]
+	case arn != nil || !strings.HasPrefix(text, "arn:") && !strings.ContainsAny(text, " {"):
+		typeName, attribute = d.typeNamedBy(f, argument)
+	}
+	if typeName == "" || typeName == typeOf(f.block.top().Block) || d.provider != aws || d.abandoned[typeName] {
+		return ""
+	}
+	return cmp.Or(d.values.parents[typeName], typeName+"."+standInLabel(0)) + "." + attribute
+}
+
+// typeNamedBy finds the type that an argument refers to, if the error speaks of it:
+// for the app_name of an aws_codedeploy_deployment_group, an aws_codedeploy_app.
+func (d *Draft) typeNamedBy(f fault, argument string) (typeName, attribute string) {
+	noun, attribute := argument, "id"
+	for _, suffix := range []string{"id", "arn", "name"} {
+		if rest, ok := strings.CutSuffix(strings.TrimSuffix(argument, "s"), "_"+suffix); ok {
+			noun, attribute = rest, suffix
+		}
+	}
+	if !strings.Contains(squash(f.text), squash(noun)) {
+		return "", ""
+	}
+	var candidates []string
+	owner := typeOf(f.block.top().Block)
+	for i := len(owner) - 1; i > 0; i-- {
+		if owner[i] == '_' {
+			candidates = append(candidates, owner[:i+1]+noun)
+		}
+	}
+	d.schemas.learn(candidates)
+	for _, candidate := range candidates {
+		if schema := d.schemas.blocks[candidate]; schema != nil && schema.Attributes[attribute] != nil {
+			return candidate, attribute
+		}
+	}
+	return "", ""
+}
+
 func (d *Draft) namesObject(argument string) bool {
 	entry := standInFor(argument)
 	return entry != nil && entry.creates(argument) && d.provider == aws
-}
-
-// supplyData creates what an affected data source looks up. Any other, or one
-// that still finds nothing, gives way to values.
-func (d *Draft) supplyData(data *block) bool {
-	address, typeName := addressOf(data.Block), typeOf(data.Block)
-	_, tried := d.twinned[address]
-	if affected := slices.Contains(d.affected, typeName); affected && !tried {
-		twin := d.twinOf(data)
-		d.twinned[address] = twin
-		d.record(address, "given something to find")
-		return true
-	} else if affected {
-		return false
-	}
-	for _, doc := range slices.Concat(d.after, d.before) {
-		if doc != data.doc {
-			removeBlock(doc, address)
-		}
-	}
-	data.remove()
-	d.record(address, "removed: the emulator lacks what it looks up")
-	return true
-}
-
-// twinOf returns a resource with the arguments by which a data source finds
-// it, and makes the data source wait for it.
-func (d *Draft) twinOf(data *block) string {
-	typeName := data.Labels[0]
-	if _, listed := catalog()[typeName]; !listed && d.schemas.learn([]string{typeName}) && d.schemas.blocks[typeName] == nil {
-		typeName = strings.TrimSuffix(typeName, "s") // aws_subnets finds an aws_subnet
-	}
-	d.schemas.learn([]string{typeName})
-	address := typeName + ".behind_" + identifier(data.Labels[1])
-	twin := mustParse(standinsFile, standInBlock(address, newNeed("", ""), len(d.standins.body.Blocks)+len(d.twinned)+1))
-	twin.edit(func(root *block) {
-		for _, attribute := range attributesOf(data.Body) {
-			schema := d.schemas.blocks[typeName]
-			if schema == nil || schema.Attributes[attribute.Name] == nil {
-				continue
-			}
-			if a := schema.Attributes[attribute.Name]; attribute.Name != "id" && (a.Required || a.Optional) {
-				root.children[0].set(attribute.Name, data.doc.source(attribute.Expr.Range()))
-			} else {
-				data.set(attribute.Name, address+"."+attribute.Name)
-			}
-		}
-		if tags := tagsOfFilters(data); tags != "" {
-			root.children[0].set("tags", "{\n"+tags+"}")
-		}
-	})
-	data.set("depends_on", "["+address+"]")
-	return twin.text
-}
-
-func tagsOfFilters(data *block) (items string) {
-	for _, filter := range data.children {
-		name, values := filter.Body.Attributes["name"], filter.Body.Attributes["values"]
-		if name == nil || values == nil {
-			continue
-		}
-		text, _ := hclsafe.String(name.Expr)
-		if key, ok := strings.CutPrefix(text, "tag:"); ok {
-			items += quote(key) + " = element(" + data.doc.source(values.Expr.Range()) + ", 0)\n"
-		}
-	}
-	return items
-}
-
-// addTwins adds the twins that a round of repairs made, once no edit of the stand-ins is under way.
-func (d *Draft) addTwins() {
-	for address, text := range d.twinned {
-		d.standins.set(d.standins.text + text)
-		d.twinned[address] = ""
-	}
-}
-
-// abandon gives up a stand-in that cannot be created. What refers to it gets values instead.
-func (d *Draft) abandon(standIn *block) {
-	if typeName := typeOf(standIn.Block); typeName != "" {
-		d.abandoned[typeName] = true
-		standIn.remove()
-	}
-}
-
-func removeBlock(doc *document, address string) {
-	doc.edit(func(root *block) {
-		for _, b := range root.children {
-			if addressOf(b.Block) == address {
-				b.remove()
-			}
-		}
-	})
 }

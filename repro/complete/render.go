@@ -17,10 +17,10 @@ import (
 func (d *Draft) Render(schemas Schemas) Config {
 	d.schemas.fetch = schemas
 	if !d.hasJSON() { // which may declare anything
-		d.declareAliases()
+		d.declareProviders()
 		d.declareMissing()
 	}
-	var c Config
+	c := Config{Reduced: d.reduced}
 	d.values.last = nil
 	if d.before != nil {
 		c.Before, _ = d.renderSide(d.before, true)
@@ -59,6 +59,7 @@ var assignment = pattern.New(`(?m)(?:^|[{,])\s*"?([\w-]+)"?\s*[=:]`)
 // declareMissing adds stand-ins until they and their values refer to nothing more.
 func (d *Draft) declareMissing() {
 	for range 10 {
+		d.shareParents()
 		docs := d.documents()
 		needs := d.survey(docs)
 		if d.declare(needs) {
@@ -101,7 +102,7 @@ func (d *Draft) renderSide(docs []*document, before bool) (repro.Files, []Edit) 
 // module or data source that is not there cannot be declared at all, so those
 // become locals: moved gives their new names.
 func (d *Draft) valuesText(needs map[string]*need, before bool) (text string, moved map[string]string, edits []Edit) {
-	m := &maker{values: &d.values, region: d.region(), before: before, real: func(typeName string) bool { return d.provider == aws && !d.abandoned[typeName] }}
+	m := &maker{values: &d.values, place: d.place, before: before, real: func(typeName string) bool { return d.provider == aws && !d.abandoned[typeName] }}
 	moved = map[string]string{}
 	var variables, locals strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(needs)) {
@@ -124,18 +125,6 @@ func (d *Draft) valuesText(needs map[string]*need, before bool) (text string, mo
 		text += "locals {\n" + locals.String() + "}\n"
 	}
 	return text, moved, edits
-}
-
-var regionSetting = pattern.New(`(?m)^\s*(?:\w*region|default)\s*=\s*"([a-z]{2}(?:-gov)?-[a-z]+-\d)"`)
-
-// region is the first that the configuration sets.
-func (d *Draft) region() string {
-	for _, doc := range d.after {
-		if m := regionSetting.Find(doc.text); m != nil {
-			return m[1]
-		}
-	}
-	return defaultRegion
 }
 
 // constraints repeats what the reporter's own declaration of a variable says of its value.

@@ -3,11 +3,8 @@ package complete
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/pattern"
@@ -57,8 +54,9 @@ func (d *Draft) Repair(errors []output.Diagnostic, before bool, isSymptom func(o
 	if before {
 		shown, other = other, shown
 	}
-	edited := false
-	for _, doc := range append(slices.Clone(shown), d.standins) {
+	edited, docs := false, append(slices.Clone(shown), d.standins)
+	d.needs = d.survey(docs)
+	for _, doc := range docs {
 		var twins []fault
 		edited = doc.edit(func(root *block) {
 			for _, e := range errors {
@@ -74,12 +72,14 @@ func (d *Draft) Repair(errors []output.Diagnostic, before bool, isSymptom func(o
 			d.repairAlike(twin, twins, isSymptom)
 		}
 	}
+	edited = edited || len(d.leftOut) > 0
+	d.removeLeftOut()
 	d.addTwins()
 	return edited || d.state() != was
 }
 
 func (d *Draft) state() string {
-	return fmt.Sprint(d.values.chosen, d.values.kinds, d.abandoned, d.prepare, len(d.others), len(d.twinned))
+	return fmt.Sprint(d.values.chosen, d.values.kinds, d.values.single, d.abandoned, d.prepare, len(d.others), len(d.twinned))
 }
 
 // repairAlike fills in a document what was filled in the same blocks of another.
@@ -96,147 +96,49 @@ func (d *Draft) repairAlike(doc *document, faults []fault, isSymptom func(output
 	})
 }
 
+var (
+	conflict = pattern.New(`conflicts with|only one of .* can be specified|cannot be specified when|\d+ attributes specified when|cannot be configured together`)
+	tooMany  = pattern.New(`No more than \d+ "(\w+)" blocks|(?:Attribute|Block) (?:\S+\.)?(\w+) (?:supports \d+ item|(?:list|set) must contain at most)`)
+)
+
+// repair tries the remedies that change the least first.
 func (d *Draft) repair(f fault, isSymptom bool) {
 	switch {
+	case !isSymptom && conflict.In(f.text) && d.resolveConflict(f):
+	case !isSymptom && f.matches(tooMany) && d.keepOneItem(f):
 	case !isSymptom && d.applyRepairs(f):
 	case d.replaceValue(f, isSymptom):
 	case symptom.IsMissingObject(f.Diagnostic) && d.supplyObject(f):
-	case f.block.doc == d.standins && !isSymptom:
+	case isSymptom:
+	case callsAPI.In(f.text) && !symptom.IsUnanswered(f.Diagnostic) && d.supplyUnnamedObjects(f):
+	case f.block.doc == d.standins:
 		d.abandon(f.block.top())
-	case f.block.top().Type == "output" && !isSymptom:
-		f.block.top().remove()
-		d.record(f.block.top().subject(), "removed: it cannot be evaluated")
+	case f.block.top().Type == "output":
+		d.leaveOut(f.block.top().subject(), "it cannot be evaluated")
+	case d.Lacking(f.Diagnostic):
+	case d.dropBystander(f):
+	default:
+		d.dropGuesses(f)
 	}
+}
+
+// matches keeps in f the groups that a pattern fills.
+func (f *fault) matches(p *pattern.Pattern) bool {
+	m := p.Find(f.text)
+	if m != nil {
+		f.match = append(slices.DeleteFunc(m[1:], func(group string) bool { return group == "" }), "")
+	}
+	return m != nil
 }
 
 func (d *Draft) applyRepairs(f fault) bool {
 	for _, r := range repairs {
-		if m := r.match.Find(f.text); m != nil {
-			f.match = append(slices.DeleteFunc(m[1:], func(group string) bool { return group == "" }), "")
+		if f.matches(r.match) {
 			r.mend(d, f)
 			return true
 		}
 	}
 	return false
-}
-
-func (d *Draft) fillArgument(f fault) { d.fill(f.block, f.match[0]) }
-
-func (d *Draft) fill(b *block, name string) {
-	if schema := d.schemas.block(typeOf(b.top().Block), b.path()); schema != nil && schema.NestedBlocks[name] != nil {
-		d.addBlock(b, name)
-	} else if b.Body.Attributes[name] == nil && b.write.GetAttribute(name) == nil {
-		b.set(name, d.standInLocal(b, name))
-		d.recordFill(b, name)
-	}
-}
-
-func (d *Draft) fillBlock(f fault) { d.addBlock(f.block, f.match[0]) }
-
-func (d *Draft) addBlock(b *block, name string) {
-	if b.write.FirstMatchingBlock(name, nil) == nil && b.name() != name {
-		b.write.AppendNewBlock(name, nil)
-		d.added[name] = true
-		d.recordFill(b, name)
-	}
-}
-
-func (d *Draft) recordFill(b *block, name string) {
-	if b.doc != d.standins {
-		d.record(b.subject(name), "added, since it is required")
-	}
-}
-
-// easiest are the choices that need the least beside them.
-var easiest = []string{"filename", "ami", "instance_type", "schedule_expression", "cidr_blocks", "launch_template", "subnets", "name", "id", "value", "records"}
-
-// fillChoice sets one of several arguments, or all of them.
-func (d *Draft) fillChoice(f fault) {
-	choices := strings.Split(f.match[0], ",")
-	if !strings.Contains(f.text, "all of") {
-		rank := func(choice string) int {
-			return slices.Index(append(slices.Clone(easiest), lastName(choice)), lastName(choice))
-		}
-		choices = []string{slices.MinFunc(choices, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })}
-	}
-	for _, choice := range choices {
-		b := f.block.top()
-		for _, name := range strings.FieldsFunc(choice, func(r rune) bool { return strings.ContainsRune(".[]<", r) }) {
-			if i := slices.IndexFunc(b.children, func(child *block) bool { return child.name() == name }); i >= 0 {
-				b = b.children[i]
-			}
-		}
-		if b.name() != lastName(choice) {
-			d.fill(b, lastName(choice))
-		}
-	}
-}
-
-func lastName(path string) string { return path[strings.LastIndex(path, ".")+1:] }
-
-func (d *Draft) blockToArgument(f fault) {
-	b, name := f.block, f.match[0]
-	if b.Type != name {
-		return
-	}
-	var objects []string
-	for _, sibling := range b.parent.children {
-		if sibling.Type == name {
-			objects = append(objects, b.doc.text[sibling.OpenBraceRange.Start.Byte:sibling.CloseBraceRange.End.Byte])
-			sibling.remove()
-		}
-	}
-	value := objects[0]
-	if kind := d.schemas.typeOf(typeOf(b.top().Block), b.parent.path(), name); kind.IsListType() || kind.IsSetType() {
-		value = "[" + strings.Join(objects, ", ") + "]"
-	}
-	b.parent.set(name, value)
-	d.record(b.subject(), "written as an argument, not a block")
-}
-
-func (d *Draft) argumentToBlock(f fault) {
-	b, name := f.block, f.match[0]
-	attribute := b.Body.Attributes[name]
-	if attribute == nil {
-		return
-	}
-	items := []hclsyntax.Expression{attribute.Expr}
-	if list, ok := attribute.Expr.(*hclsyntax.TupleConsExpr); ok {
-		items = list.Exprs
-	}
-	b.write.RemoveAttribute(name)
-	for _, item := range items {
-		b.add(d.asBlock(b, name, item))
-	}
-	d.record(b.subject(name), "written as a block, not an argument")
-}
-
-func (d *Draft) asBlock(parent *block, name string, value hclsyntax.Expression) string {
-	var body strings.Builder
-	if object, ok := value.(*hclsyntax.ObjectConsExpr); ok {
-		for _, item := range object.Items {
-			fmt.Fprintf(&body, "%s = %s\n", keyName(item.KeyExpr), parent.doc.source(item.ValueExpr.Range()))
-		}
-		return fmt.Sprintf("%s {\n%s}", name, &body)
-	}
-	if schema := d.schemas.block(typeOf(parent.top().Block), append(parent.path(), name)); schema != nil {
-		for _, field := range slices.Sorted(maps.Keys(schema.Attributes)) {
-			if a := schema.Attributes[field]; a.Required || a.Optional {
-				fmt.Fprintf(&body, "%[1]s = lookup(%[2]s.value, %[1]q, null)\n", field, name)
-			}
-		}
-	}
-	return fmt.Sprintf("dynamic %q {\nfor_each = flatten([%s])\ncontent {\n%s}\n}", name, parent.doc.source(value.Range()), &body)
-}
-
-// flatten undoes the brackets that Terraform 0.11 wanted around a list.
-func (d *Draft) flatten(f fault) {
-	if attribute := f.block.Body.Attributes[f.match[0]]; attribute != nil {
-		if _, ok := attribute.Expr.(*hclsyntax.TupleConsExpr); ok {
-			f.block.set(attribute.Name, "flatten("+f.block.doc.source(attribute.Expr.Range())+")")
-			d.record(f.block.subject(attribute.Name), "flattened")
-		}
-	}
 }
 
 func (d *Draft) supplyNamedFile(f fault) {
@@ -251,5 +153,5 @@ var unsupported = pattern.New(`^(?:Unsupported (?:argument|block type|attribute)
 func (d *Draft) Lacking(e output.Diagnostic) bool {
 	words := strings.Fields(e.Code)
 	ours := e.File == standinsFile || e.File == valuesFile || len(words) > 1 && (d.added[words[len(words)-1]] || words[1] == "{" && d.added[words[0]])
-	return unsupported.In(e.Summary) && !ours && !strings.Contains(e.Detail, "Did you mean to define")
+	return unsupported.In(e.Summary) && !ours && !strings.Contains(e.Detail, "Did you mean to define") && !strings.HasPrefix(e.Detail, "Can't access")
 }

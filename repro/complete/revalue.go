@@ -70,7 +70,10 @@ func (d *Draft) replaceValue(f fault, isSymptom bool) bool {
 	}
 	for _, r := range reshapings {
 		if r.match.In(f.text) {
-			v.kinds[strings.TrimSuffix(key, "[]")] = r.kind
+			if f.Summary != "Invalid index" { // which is about the item, and not about its collection
+				key = strings.TrimSuffix(key, "[]")
+			}
+			v.kinds[key] = r.kind
 			return true
 		}
 	}
@@ -103,8 +106,8 @@ func (v *values) culprit(f fault) (value *made, certain bool) {
 				continue
 			}
 			atLine := u.file == f.File && u.line == f.Line
-			named := slices.ContainsFunc(strings.FieldsFunc(f.text, isNotNameRune), func(word string) bool { return squash(word) == squash(u.argument) })
-			quoted := len(m.source) > 3 && strings.Contains(f.text, strings.Trim(m.source, `"`))
+			named := slices.ContainsFunc(namesIn(f.text), func(word string) bool { return squash(word) == squash(u.argument) })
+			quoted := len(m.source) > 3 && strings.Contains(f.text, strings.Trim(m.source, `"`)) || strings.HasSuffix(f.text, "got "+m.source)
 			if (atLine || named || strings.HasPrefix(m.source, `"`) && strings.Contains(f.text, m.source)) && (quoted || value == nil) {
 				value, certain = &v.last[i], quoted && named || atLine && !u.piece
 			}
@@ -115,4 +118,7 @@ func (v *values) culprit(f fault) (value *made, certain bool) {
 
 var refusal = pattern.New(`(?i)expected |invalid|must |cannot |only |required|not a valid|doesn't (?:look|match|comply)|failed to satisfy`)
 
-func isNotNameRune(r rune) bool { return identifier(string(r)) == "_" && r != '_' }
+// namesIn splits an error into the words that could name an argument.
+func namesIn(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return identifier(string(r)) == "_" && r != '_' })
+}

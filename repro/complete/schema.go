@@ -82,6 +82,12 @@ func (c *schemaCache) block(typeName string, path []string) *tfjson.SchemaBlock 
 	return block
 }
 
+// isOptional reports whether an argument or a nested block may be left out.
+func (c *schemaCache) isOptional(typeName string, path []string, name string) bool {
+	block := c.block(typeName, path)
+	return block != nil && (block.Attributes[name] != nil && block.Attributes[name].Optional || block.NestedBlocks[name] != nil && block.NestedBlocks[name].MinItems == 0)
+}
+
 func (c *schemaCache) typeOf(typeName string, path []string, argument string) cty.Type {
 	// Some attributes, which hold lists of objects, may be written as blocks.
 	path = append(slices.Clone(path), argument)

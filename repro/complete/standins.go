@@ -1,7 +1,7 @@
 package complete
 
 import (
-	"fmt"
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -15,8 +15,6 @@ import (
 
 const (
 	aws release.Product = "hashicorp/aws"
-	// defaultRegion is the sandbox's. In stand-in values it gives way to the configuration's.
-	defaultRegion = "us-east-1"
 	// image is an AMI that the emulator has.
 	image = "ami-12c6146b"
 
@@ -24,6 +22,7 @@ const (
 	userPolicy  = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"s3:GetObject","Resource":"*"}]}`
 	sharePolicy = `{"Version":"2012-10-17","Statement":[{"Sid":"Example","Effect":"Allow","Action":"*","Resource":"*","Principal":{"AWS":"arn:aws:iam::123456789012:root"}}]}`
 	containers  = `[{"name":"app","image":"example","cpu":128,"memory":128,"essential":true,"portMappings":[{"containerPort":80}]}]`
+	anyARN      = "arn:aws:iam::" + account + ":role/any#"
 	// publicKey has no private half.
 	publicKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f example"
 )
@@ -68,7 +67,7 @@ var standIns = []standIn{
 	object(`policy_arn|permissions_boundary`, "aws_iam_policy.arn", "arn:aws:iam::"+account+":policy/example#"),
 	object(`instance_profile(?:_name)?`, "aws_iam_instance_profile.name", "example#"),
 	object(`kms\w*_(?:id|arn|key|identifier)|\.(?:target_)?key_(?:id|arn)`, "aws_kms_key.arn", "arn:aws:kms:us-east-1:"+account+":key/00000000-0000-4000-8000-00000000000#"),
-	object(`bucket_arn`, "aws_s3_bucket.arn", "arn:aws:s3:::example-bucket-#"),
+	object(`(?:bucket|s3\w*)_arn`, "aws_s3_bucket.arn", "arn:aws:s3:::example-bucket-#"),
 	object(`[._]bucket(?:_name|_id)?`, "aws_s3_bucket.bucket", "example-bucket-#"),
 	object(`topic(?:_arn)?|(?:alarm|ok)_action`, "aws_sns_topic.arn", "arn:aws:sns:us-east-1:"+account+":example#"),
 	object(`queue_url`, "aws_sqs_queue.id", "https://sqs.us-east-1.amazonaws.com/"+account+"/example#"),
@@ -102,8 +101,12 @@ var standIns = []standIn{
 	object(`\.key_name`, "aws_key_pair.key_name", "example#"),
 
 	text(`[._]ami(?:_id)?|image_id`, image),
+	text(`bucket_owner|^aws_s3\w+\.account_id`, account),
 	text(`account(?:_id|_number)?|owner_id`, "############"),
 	text(`partition`, "aws"),
+	text(`(?:replica|peer|secondary|destination)_region|^aws_(?:secretsmanager_secret|dynamodb_table)\.region_name`, "eu-north-1"),
+	text(`^aws_s3_bucket_notification\.event`, "s3:ObjectCreated:*"),
+	text(`inside_cidr`, "169.254.1#.0/30"),
 	text(`^google_\w+\.(?:region|location)`, "us-central1"),
 	text(`^google_\w+\.zone`, "us-central1-@"),
 	text(`[._]project(?:_id)?`, "example-project"),
@@ -144,7 +147,7 @@ var standIns = []standIn{
 	text(`domain(?:_name)?|host(?:name)?|fqdn|zone_name|^aws_route53_zone\.name`, "app#.example.com"),
 	text(`[._](?:url|uri|endpoint)`, "https://example.com/#"),
 	text(`\.path`, "/"),
-	text(`[._]arn|\.resource|\.identifiers`, "arn:aws:iam::"+account+":role/example#"),
+	text(`[._]arn|\.resource|\.identifiers`, anyARN),
 	text(`^aws_(?:a?lb|alb)\w+\.protocol`, "HTTP"),
 	text(`protocol`, "tcp"),
 	text(`port`, "443"),
@@ -169,7 +172,7 @@ func (m *maker) lookUp(argument string, kind cty.Type, nth int, mayCreate bool) 
 	if entry == nil {
 		return ""
 	}
-	value := strings.NewReplacer(defaultRegion, m.region, "@@", "@", "#", strconv.Itoa(nth+1), "@", string(rune('a'+nth))).Replace(entry.text)
+	value := strings.NewReplacer("@@", "@", "#", strconv.Itoa(nth+1), "@", string(rune('a'+nth))).Replace(m.place.move(entry.text))
 	_, err := strconv.Atoi(value)
 	typeName, attribute, _ := strings.Cut(entry.object, ".")
 	switch {
@@ -178,7 +181,7 @@ func (m *maker) lookUp(argument string, kind cty.Type, nth int, mayCreate bool) 
 	case kind == cty.Number || kind == cty.Bool:
 		return ""
 	case entry.creates(argument) && mayCreate && m.real(typeName):
-		return fmt.Sprintf("%s.%s.%s", typeName, standInLabel(nth), attribute)
+		return cmp.Or(m.parents[typeName], typeName+"."+standInLabel(nth)) + "." + attribute
 	}
 	return quote(value)
 }

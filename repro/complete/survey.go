@@ -2,6 +2,7 @@ package complete
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,6 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
 // A survey finds the needs of some documents.
@@ -161,6 +164,8 @@ func (s *survey) iterate(collection hclsyntax.Expression, kind cty.Type, u use, 
 	return nil, nil
 }
 
+var eachOnly = pattern.New(`^each\.(?:key|value(?:\.\w+)*)$`)
+
 // locate returns the need that an expression is, if it is one.
 func (s *survey) locate(expr hclsyntax.Expression, u use, in scope) *need {
 	switch e := expr.(type) {
@@ -180,8 +185,10 @@ func (s *survey) locate(expr hclsyntax.Expression, u use, in scope) *need {
 	case *hclsyntax.IndexExpr:
 		if n := s.locate(e.Collection, u, in); n != nil {
 			s.walk(e.Key, u.as(anything), in)
-			if key := in.doc.source(e.Key.Range()); in.forEach != "" && (key == "each.key" || key == "each.value") {
-				n.over = in.forEach
+			if key := in.doc.source(e.Key.Range()); in.forEach != "" && eachOnly.In(key) && !strings.Contains(in.forEach, n.key) {
+				if n.over = in.forEach; key != "each.key" {
+					n.over = fmt.Sprintf("toset([for each in [for k, v in %s : { key = k, value = v }] : tostring(%s)])", in.forEach, key)
+				}
 				return n.each(anyMap)
 			}
 			return n.each(anyList)

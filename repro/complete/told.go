@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +31,7 @@ var (
 func newValues(r report.Report) values {
 	v := values{
 		given: map[string]string{}, chosen: map[string]string{}, shown: map[string]string{}, changes: map[string]report.Change{},
-		said: map[string]string{}, kinds: map[string]cty.Type{}, serial: map[string]int{}, tries: map[string]int{}, prose: r.Prose,
+		said: map[string]string{}, kinds: map[string]cty.Type{}, single: map[string]bool{}, parents: map[string]string{}, serial: map[string]int{}, tries: map[string]int{}, prose: r.Prose,
 	}
 	for _, change := range r.Plan {
 		v.learnFromPlan(change.Nodes)
@@ -50,11 +51,17 @@ func newValues(r report.Report) values {
 		}
 	}
 	v.learnFromWords(v.complaint + "\n" + v.prose)
+	v.topics = squash(fmt.Sprint(v.prose, v.complaint, r.Panic, r.Changes, r.Plan))
 	return v
 }
 
-// squash makes one name of snake_case and the API's camelCase.
-func squash(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+// mentions reports whether the report speaks of an argument anywhere but in its configuration.
+func (v *values) mentions(name string) bool { return strings.Contains(v.topics, squash(name)) }
+
+// squash makes one name of snake_case, the API's camelCase and plain words.
+func squash(name string) string {
+	return strings.ToLower(strings.NewReplacer("_", "", " ", "").Replace(name))
+}
 
 var scalarLiteral = pattern.New(`^(?:-?\d+(?:\.\d+)?|true|false|null)$`)
 

@@ -20,6 +20,10 @@ type values struct {
 	given, chosen map[string]string
 	// kinds holds the types that repairs have asked for, by a need's key.
 	kinds map[string]cty.Type
+	// single holds the collections that may have only one item, by a need's key.
+	single map[string]bool
+	// parents holds the addresses that take the place of a type's stand-in.
+	parents map[string]string
 	// shown holds the values that the report's errors and plan show, by argument.
 	shown map[string]string
 	// said holds the values that its sentences give, by argument or variable.
@@ -29,8 +33,10 @@ type values struct {
 	// complaint is the text of the report's errors.
 	complaint string
 	prose     string
-	serial    map[string]int
-	tries     map[string]int
+	// topics is all that the report's sentences, errors, panic and plan speak of, squashed.
+	topics string
+	serial map[string]int
+	tries  map[string]int
 	// last holds the values of the latest rendering.
 	last []made
 }
@@ -48,8 +54,8 @@ type made struct {
 type maker struct {
 	*values
 	// real allows values that are the IDs of stand-in resources.
-	real   func(typeName string) bool
-	region string
+	real  func(typeName string) bool
+	place place
 	// before is set for the first apply of an update.
 	before bool
 	// later holds the values that must stay unknown until apply.
@@ -132,11 +138,14 @@ func (m *maker) composite(n *need, kind cty.Type, uses []use, nth int) string {
 		return "{ " + strings.Join(items, ", ") + " }"
 	}
 	element := n.each(kind)
+	if kind.HasDynamicTypes() && slices.ContainsFunc(n.keys.uses, func(u use) bool { return u.kind == cty.String && !u.piece }) {
+		kind = anyMap // the keys of a list are numbers
+	}
 	if n.over != "" && kind.IsMapType() {
 		return fmt.Sprintf("{ for key, _ in %s : key => %s }", n.over, m.value(element, kind.ElementType(), uses, 0))
 	}
 	// More than one, since some bugs need a second item.
-	for i := 0; i == 0 || i < max(n.size, 2) && m.items < maxItems; i++ {
+	for i := 0; i == 0 || i < max(n.size, 2) && m.items < maxItems && !m.single[n.key]; i++ {
 		m.items++
 		item := m.value(element, kind.ElementType(), uses, i)
 		if kind.IsMapType() {
@@ -153,18 +162,27 @@ func (m *maker) composite(n *need, kind cty.Type, uses []use, nth int) string {
 func (m *maker) key(n *need, nth int) string {
 	literal := *m
 	literal.real = func(string) bool { return false }
-	return literal.scalar(n, cty.String, n.uses, nth)
+	return literal.value(n, cty.String, []use{{early: true}}, nth)
 }
 
 func (m *maker) scalar(n *need, kind cty.Type, uses []use, nth int) string {
+	name := hintOf(n)
+	byName := m.lookUp("."+name, kind, nth, namesAnObject.In(name))
 	for _, u := range uses {
-		if source := m.lookUp(u.typeName+"."+u.argument, kind, nth, true); source != "" && !u.piece {
+		source := m.lookUp(u.typeName+"."+u.argument, kind, nth, true)
+		isARN := strings.HasSuffix(name, "arn") || strings.HasSuffix(name, "arns")
+		switch {
+		case source == "" || u.piece:
+		case isARN && byName != "" && standInFor(u.typeName+"."+u.argument).text == anyARN:
+			return byName // which says of what
+		case isARN && !strings.HasPrefix(source, `"`) && !strings.HasSuffix(source, "arn"):
+			return source[:strings.LastIndex(source, ".")] + ".arn"
+		default:
 			return source
 		}
 	}
-	name := hintOf(n)
-	if source := m.lookUp("."+name, kind, nth, namesAnObject.In(name)); source != "" {
-		return source
+	if byName != "" {
+		return byName
 	}
 	switch kind {
 	case cty.Bool:

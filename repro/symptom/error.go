@@ -32,8 +32,13 @@ func Text(d output.Diagnostic) string {
 
 // FromGap reports whether an error comes from a call that the emulator lacks.
 func FromGap(d output.Diagnostic, traffic emulator.Traffic) bool {
+	return len(traffic.Gaps) > 0 && IsUnanswered(d)
+}
+
+// IsUnanswered reports whether an error says that a reply could not be read.
+func IsUnanswered(d output.Diagnostic) bool {
 	text := squeeze(Text(d))
-	return len(traffic.Gaps) > 0 && (strings.Contains(text, emulator.GapText) || unreadableReply.In(text))
+	return strings.Contains(text, emulator.GapText) || unreadableReply.In(text)
 }
 
 // IsMissingObject reports whether an error says that something looked up does not exist.

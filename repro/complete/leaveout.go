@@ -1,0 +1,160 @@
+package complete
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfbisect/tfbisect/repro/symptom"
+)
+
+// What cannot be repaired is left out, as a last resort. If the symptom shows
+// all the same, it was not the trigger.
+
+// A guess is an optional argument or nested block that holds a made-up value.
+// For all that is known, the reporter's own value was null or empty.
+type guess struct {
+	subject, name string
+	lines         hcl.Range
+	// mentioned is set when the report speaks of it, so that it may be the trigger.
+	mentioned bool
+}
+
+// guessesIn lists the guesses of the resource around a block, innermost first.
+func (d *Draft) guessesIn(around *block) []guess {
+	var guesses []guess
+	consider := func(parent *block, name string, lines hcl.Range) {
+		if d.schemas.isOptional(typeOf(parent.top().Block), parent.path(), name) && !d.added[name] && len(d.needsAt(lines)) > 0 {
+			guesses = append(guesses, guess{parent.subject(name), name, lines, d.values.mentions(name)})
+		}
+	}
+	for _, b := range slices.Backward(around.top().all()) {
+		for _, attribute := range attributesOf(b.Body) {
+			if !d.added[b.doc.source(attribute.Expr.Range())] {
+				consider(b, attribute.Name, attribute.SrcRange)
+			}
+		}
+		if b != b.top() {
+			consider(b.parent, b.name(), b.Range())
+		}
+	}
+	return guesses
+}
+
+// needsAt lists the needs that are used within some lines.
+func (d *Draft) needsAt(lines hcl.Range) []*need {
+	var found []*need
+	for _, root := range d.needs {
+		for _, n := range root.all() {
+			if slices.ContainsFunc(n.uses, func(u use) bool { return u.file == lines.Filename && holds(lines, u.line) }) {
+				found = append(found, n)
+			}
+		}
+	}
+	return found
+}
+
+func holds(lines hcl.Range, line int) bool { return lines.Start.Line <= line && line <= lines.End.Line }
+
+// resolveConflict keeps one of some arguments that exclude each other, the one
+// that the report mentions if it can.
+func (d *Draft) resolveConflict(f fault) bool {
+	names := namesIn(f.text)
+	rivals := slices.DeleteFunc(d.guessesIn(f.block), func(g guess) bool { return !slices.Contains(names, g.name) })
+	if slices.ContainsFunc(rivals, func(g guess) bool { return d.leftOut[g.subject] }) {
+		return true // by another error of this round
+	}
+	if len(rivals) == 0 {
+		return false
+	}
+	loser := slices.MaxFunc(rivals, func(a, b guess) int {
+		if a.mentioned != b.mentioned {
+			return map[bool]int{true: -1, false: +1}[a.mentioned]
+		}
+		return a.lines.Start.Line - b.lines.Start.Line
+	})
+	d.leaveOut(loser.subject, "its made-up value conflicts with another argument")
+	return true
+}
+
+// keepOneItem shortens the made-up collection that gave too many blocks.
+func (d *Draft) keepOneItem(f fault) (shortened bool) {
+	for _, b := range f.block.top().all() {
+		if forEach := b.Body.Attributes["for_each"]; forEach != nil && b.Type == "dynamic" && b.name() == f.match[0] {
+			for _, n := range d.needsAt(forEach.SrcRange) {
+				shortened, d.values.single[n.key] = true, true
+			}
+		}
+	}
+	return shortened
+}
+
+// dropGuesses leaves out the guess that an error points at or names, or else all of its resource.
+func (d *Draft) dropGuesses(f fault) {
+	guesses := slices.DeleteFunc(d.guessesIn(f.block), func(g guess) bool { return g.mentioned })
+	names := namesIn(f.text)
+	i := slices.IndexFunc(guesses, func(g guess) bool { return holds(g.lines, f.Line) })
+	if i < 0 {
+		i = slices.IndexFunc(guesses, func(g guess) bool { return slices.Contains(names, g.name) && strings.Contains(g.name, "_") })
+	}
+	if i >= 0 {
+		guesses = guesses[i : i+1]
+	}
+	for _, g := range guesses {
+		d.leaveOut(g.subject, "no value could be found for it")
+	}
+}
+
+// dropBystander leaves out a resource that the report does not blame. If
+// anything refers to it, a stand-in or values take its place.
+func (d *Draft) dropBystander(f fault) bool {
+	typeName := typeOf(f.block.top().Block)
+	if typeName == "" || d.isAffected(typeName) || !slices.ContainsFunc(d.Types(), d.isAffected) {
+		return false
+	}
+	d.leaveOut(f.block.top().subject(), "it cannot be created on the emulator")
+	d.reduced = true
+	if symptom.IsUnanswered(f.Diagnostic) {
+		d.abandoned[typeName] = true
+	}
+	return true
+}
+
+func (d *Draft) isAffected(typeName string) bool {
+	return slices.Contains(d.affected, typeName) || slices.Contains(d.affected, strings.TrimPrefix(typeName, "data."))
+}
+
+func (d *Draft) leaveOut(subject, reason string) {
+	if !d.leftOut[subject] {
+		d.leftOut[subject] = true
+		d.record(subject, "removed: %s", reason)
+	}
+}
+
+// removeLeftOut takes out of both halves of an update what a round of repairs gave up.
+func (d *Draft) removeLeftOut() {
+	for _, doc := range slices.Concat(d.after, d.before) {
+		doc.edit(func(root *block) {
+			for _, b := range root.all()[1:] {
+				if d.leftOut[b.subject()] {
+					b.remove()
+				}
+				for name := range b.Body.Attributes {
+					if d.leftOut[b.subject(name)] {
+						b.write.RemoveAttribute(name)
+					}
+				}
+			}
+		})
+	}
+	clear(d.leftOut)
+}
+
+// abandon gives up a stand-in that cannot be created. What refers to it gets values instead.
+func (d *Draft) abandon(standIn *block) {
+	if typeName := typeOf(standIn.Block); typeName != "" {
+		d.abandoned[typeName] = true
+		standIn.remove()
+	}
+}
