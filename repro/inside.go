@@ -59,7 +59,7 @@ func ServeIfInside() {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	os.Exit(0)
+	syscall.Exit(0) // os.Exit waits a second under the race detector
 }
 
 func serve(ctx context.Context, task string) error {

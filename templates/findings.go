@@ -197,6 +197,8 @@ type Repro struct {
 type Evidence struct {
 	CompareURL string           `json:"compare_url,omitempty"`
 	Changelog  []ChangelogEntry `json:"changelog,omitempty"`
+	// MayBeIntended is set at a new major version whose changelog was out of reach.
+	MayBeIntended bool `json:"may_be_intended,omitempty"`
 	// Schema lists how the schemas of the affected types differ, in phrases.
 	Schema       []string `json:"schema,omitempty"`
 	CallsAdded   []string `json:"calls_added,omitempty"`

@@ -43,9 +43,8 @@ func (r *run) addEvidence(ctx context.Context, f *templates.Findings, s *search)
 				named = []string{"provider"}
 			}
 			e.Changelog, err = changelog.Between(ctx, r.Codebase, good.version, bad.version, named)
-			// A run that can resume is worth trying again. Another must not lose its verdict over this.
-			if errors.Is(err, fs.ErrNotExist) || r.Journal == nil && ctx.Err() == nil {
-				unread = err != nil
+			if unread = err != nil; unread && r.canDoWithout(ctx, err) {
+				e.MayBeIntended = !errors.Is(err, fs.ErrNotExist) && majorOf(good.version) != majorOf(bad.version)
 				return nil
 			}
 			return err
@@ -69,6 +68,13 @@ func (r *run) addEvidence(ctx context.Context, f *templates.Findings, s *search)
 	}
 	return err
 }
+
+// canDoWithout reports whether a run goes on after an error of the Codebase.
+func (r *run) canDoWithout(ctx context.Context, err error) bool {
+	return ctx.Err() == nil && (errors.Is(err, fs.ErrNotExist) || !r.WillRetry)
+}
+
+func majorOf(version string) string { return minorOf(minorOf(version)) }
 
 func without(calls, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(calls), func(call string) bool { return slices.Contains(others, call) })

@@ -1,8 +1,6 @@
 package triage
 
 import (
-	"slices"
-
 	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/templates"
 )
@@ -10,7 +8,7 @@ import (
 // labelsOf returns the labels that findings have earned.
 func labelsOf(f templates.Findings) []templates.Label {
 	confirmed := f.Failure != nil && (f.Verdict == templates.Regression || f.Verdict == templates.NotARegression)
-	intended := f.Evidence != nil && slices.ContainsFunc(f.Evidence.Changelog, func(e templates.ChangelogEntry) bool { return e.Breaking })
+	intended := len(f.BreakingChanges()) > 0 || f.Evidence != nil && f.Evidence.MayBeIntended
 	labels := []templates.Label{}
 	for _, l := range []struct {
 		label  templates.Label

@@ -35,6 +35,9 @@ type Request struct {
 	// Codebase is the provider's source, for its changelog and its schemas.
 	Codebase codebase.Reader
 	Journal  Journal
+	// WillRetry is set when the caller runs the request again after an error.
+	// Otherwise a Codebase that fails costs only the evidence.
+	WillRetry bool
 	// Progress is called from several goroutines, one call at a time.
 	Progress func(Event)
 }

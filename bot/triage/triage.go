@@ -7,6 +7,7 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/tfbisect/tfbisect/bot/upstream"
@@ -72,8 +73,14 @@ func (r *run) findings(ctx context.Context) (templates.Findings, error) {
 		return templates.Findings{Verdict: templates.NotABugReport}, nil
 	}
 	diagnosis, err := upstream.Diagnose(ctx, r.Report, r.Codebase)
-	if err != nil {
+	if err != nil && !r.canDoWithout(ctx, err) {
 		return templates.Findings{}, err
+	} else if err != nil {
+		diagnosis.Note = "The upstream schema could not be read, so it was not checked."
+	}
+	// Only a regression is a stronger verdict, so no run is worth the wait unless one is claimed.
+	if diagnosis.Fault != nil && cmp.Or(r.claimedGood(), r.Report.ClaimedFirstBad, r.Bad) == "" {
+		return templates.Findings{Verdict: templates.UpstreamSchema, Upstream: diagnosis.Fault}, nil
 	}
 	f, err := r.investigate(ctx)
 	if diagnosis.Note != "" {

@@ -7,6 +7,13 @@ domain_name = "standin-SERIAL.example.com"
 validation_method = "EMAIL"
 }
 
+resource "aws_api_gateway_method" "standin" {
+rest_api_id = aws_api_gateway_rest_api.standin.id
+resource_id = aws_api_gateway_resource.standin.id
+http_method = "GET"
+authorization = "NONE"
+}
+
 resource "aws_api_gateway_resource" "standin" {
 rest_api_id = aws_api_gateway_rest_api.standin.id
 parent_id = aws_api_gateway_rest_api.standin.root_resource_id
@@ -274,6 +281,11 @@ availability_zone = data.aws_availability_zones.standin.names[NUMBER % 2]
 
 resource "aws_vpc" "standin" {
 cidr_block = "10.0.0.0/16"
+}
+
+resource "aws_vpc_endpoint" "standin" {
+vpc_id = aws_vpc.standin.id
+service_name = "com.amazonaws.us-east-1.s3"
 }
 
 resource "random_id" "standin" {

@@ -60,7 +60,7 @@ func (d *Draft) declare(needs map[string]*need) bool {
 
 // parents are the types whose children must agree on them: a method's resource
 // has to lie in the method's own API.
-var parents = []string{"aws_api_gateway_rest_api", "aws_apigatewayv2_api", "aws_cognito_user_pool", "aws_ecs_cluster"}
+var parents = []string{"aws_api_gateway_rest_api", "aws_api_gateway_resource", "aws_apigatewayv2_api", "aws_cognito_user_pool", "aws_ecs_cluster"}
 
 // shareParents points stand-ins at the parent that the report names, if there is just one.
 func (d *Draft) shareParents() {

@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -155,6 +156,7 @@ func (d *Draft) removeLeftOut() {
 func (d *Draft) abandon(standIn *block) {
 	if typeName := typeOf(standIn.Block); typeName != "" {
 		d.abandoned[typeName] = true
+		maps.DeleteFunc(d.values.chosen, func(_, source string) bool { return strings.HasPrefix(source, typeName+".") })
 		standIn.remove()
 	}
 }

@@ -106,11 +106,12 @@ func (d *Draft) repair(f fault, isSymptom bool) {
 	switch {
 	case !isSymptom && conflict.In(f.text) && d.resolveConflict(f):
 	case !isSymptom && f.matches(tooMany) && d.keepOneItem(f):
+	case !isSymptom && f.Summary == "Invalid index" && d.takeFirstItem(f):
 	case !isSymptom && d.applyRepairs(f):
 	case d.replaceValue(f, isSymptom):
 	case symptom.IsMissingObject(f.Diagnostic) && d.supplyObject(f):
 	case isSymptom:
-	case callsAPI.In(f.text) && !symptom.IsUnanswered(f.Diagnostic) && d.supplyUnnamedObjects(f):
+	case callsAPI.In(f.text) && d.supplyUnnamedObjects(f):
 	case f.block.doc == d.standins:
 		d.abandon(f.block.top())
 	case f.block.top().Type == "output":

@@ -73,3 +73,25 @@ func (d *Draft) flatten(f fault) {
 		}
 	}
 }
+
+// takeFirstItem replaces the computed keys of made-up collections, which cannot hold the reporter's keys.
+func (d *Draft) takeFirstItem(f fault) (replaced bool) {
+	isMadeUp := func(root string) bool {
+		return d.needs[root] != nil || slices.ContainsFunc(d.standins.body.Blocks, func(b *hclsyntax.Block) bool { return addressOf(b) == root })
+	}
+	f.block.rewrite(func(attribute *hclsyntax.Attribute, node hclsyntax.Node) string {
+		index, ok := node.(*hclsyntax.IndexExpr)
+		if !ok || !holds(index.Range(), f.Line) {
+			return ""
+		}
+		for _, reference := range index.Collection.Variables() {
+			if root, _ := rootOf(reference); isMadeUp(root) {
+				replaced = true
+				d.record(f.block.subject(attribute.Name), "the key `%s` replaced by `0`", f.block.doc.source(index.Key.Range()))
+				return f.block.doc.source(index.Collection.Range()) + "[0]"
+			}
+		}
+		return ""
+	})
+	return replaced
+}

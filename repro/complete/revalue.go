@@ -70,10 +70,7 @@ func (d *Draft) replaceValue(f fault, isSymptom bool) bool {
 	}
 	for _, r := range reshapings {
 		if r.match.In(f.text) {
-			if f.Summary != "Invalid index" { // which is about the item, and not about its collection
-				key = strings.TrimSuffix(key, "[]")
-			}
-			v.kinds[key] = r.kind
+			v.kinds[strings.TrimSuffix(key, "[]")] = r.kind
 			return true
 		}
 	}

@@ -13,7 +13,13 @@ type condaForge struct{ mamba micromamba }
 
 func (condaForge) origin(Release) string { return CondaForge }
 
+// notBuilt are the providers that conda-forge has no recipe for. Loading its index to learn that takes seconds.
+var notBuilt = []Product{"hashicorp/awscc"}
+
 func (c condaForge) list(ctx context.Context, p Product) ([]offer, error) {
+	if slices.Contains(notBuilt, p) {
+		return nil, nil
+	}
 	name := p.command()
 	if p == OpenTofu {
 		name = "opentofu"

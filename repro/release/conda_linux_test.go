@@ -33,7 +33,7 @@ func TestCondaForgeFromAnEmptyCache(t *testing.T) {
 		defer binary.Close()
 		check(t, must(elf.Open(binary.Path)).Close())
 	}
-	if _, err := store.Versions(t.Context(), "hashicorp/awscc"); !errors.Is(err, release.ErrNotFound) {
+	if _, err := store.Versions(t.Context(), "hashicorp/google-beta"); !errors.Is(err, release.ErrNotFound) {
 		t.Errorf("got %v for a provider that conda-forge lacks", err)
 	}
 
