@@ -17,11 +17,25 @@ import (
 // maxSize also keeps a configured comment under GitHub's limit.
 const maxSize = 32 << 10
 
-var providerName = pattern.New(`^[a-z0-9][a-z0-9-]*/[a-z0-9][a-z0-9-]*$`)
+var (
+	providerName = pattern.New(`^[a-z0-9][a-z0-9-]*/[a-z0-9][a-z0-9-]*$`)
+	dryRun       = pattern.New(`(?i)dry`)
+	noDryRun     = pattern.New(`(?i)#[^\r\n]*|dry.?run: *false`)
+)
 
 // Parse reads a settings file. The error is a Mistake. Nothing is guessed:
 // a misspelt dry_run that was skipped would write what it was meant to hold back.
+// The settings that come with a mistake have DryRun set if the file may have asked for that.
 func Parse(file []byte) (Settings, error) {
+	s, err := parse(bytes.ReplaceAll(file, []byte("\u00a0"), []byte(" "))) // Copying from a web page brings these.
+	if err != nil {
+		text := strings.ReplaceAll(string(file), "\x00", "") // It may be UTF-16.
+		return Settings{DryRun: len(file) > maxSize || dryRun.In(noDryRun.Replace(text, ""))}, err
+	}
+	return s, nil
+}
+
+func parse(file []byte) (Settings, error) {
 	if len(file) > maxSize {
 		return Settings{}, Mistake{1, fmt.Sprintf("the file is larger than %d KB.", maxSize>>10)}
 	}
@@ -82,6 +96,9 @@ func (s *Stale) read(key string, n *yaml.Node) error {
 			"thumbs_up":  number(&s.Exempt.ThumbsUp, 1, 1_000_000),
 		}),
 	})(key, n)
+	for i, login := range s.Exempt.Assignees {
+		s.Exempt.Assignees[i] = strings.TrimPrefix(login, "@")
+	}
 	if err == nil && s.CloseAfter > 0 && s.Days == 0 {
 		return Mistake{n.Line, "`close_after` needs `days`."}
 	}
@@ -89,7 +106,7 @@ func (s *Stale) read(key string, n *yaml.Node) error {
 }
 
 func (s *Settings) readProvider(key string, n *yaml.Node) error {
-	if s.Provider = strings.ToLower(n.Value); !providerName.In(s.Provider) {
+	if s.Provider = strings.ToLower(unquoted(n.Value)); !providerName.In(s.Provider) {
 		return wrong(key, n, "a namespace and a name, such as `hashicorp/aws`")
 	}
 	return nil
@@ -110,7 +127,7 @@ func (s *Settings) labelsReader() reader {
 		readers[string(original)] = func(key string, n *yaml.Node) error {
 			var name string
 			var err error
-			if off := n.ShortTag() == "!!bool" && strings.EqualFold(n.Value, "false"); !off {
+			if on, isSwitch := switchOf(n); on || !isSwitch {
 				err = label(&name)(key, n)
 			}
 			s.renamed[original] = name
@@ -121,7 +138,7 @@ func (s *Settings) labelsReader() reader {
 }
 
 func (s *Settings) readResourceLabel(key, value *yaml.Node) error {
-	rule := resourceLabel{pattern: strings.ToLower(key.Value)}
+	rule := resourceLabel{pattern: strings.ToLower(unquoted(key.Value))}
 	if _, err := path.Match(rule.pattern, ""); err != nil {
 		return Mistake{key.Line, quoted(key.Value) + " is not a pattern such as `aws_s3_*`."}
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/tfbisect/tfbisect/bot/thread"
 	"github.com/tfbisect/tfbisect/templates"
 )
@@ -42,7 +44,10 @@ func names(labels []thread.Label) (all []string) {
 }
 
 func TestParse(t *testing.T) {
-	for _, file := range []string{everything, "\ufeff---\r\n" + strings.ReplaceAll(everything, "\n", "\r\n")} {
+	typed := strings.NewReplacer("  ", "\u00a0 ", "quiet", "“quiet”", `"*"`, "“*”", "[maintainer]", `["@maintainer"]`, "false", "Off",
+		"pinned, needs triage", "[“pinned”, ‘needs triage’]", "stale:", "Stale:", "command-only", "“Command-Only”")
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(everything)
+	for _, file := range []string{everything, "\ufeff---\r\n" + strings.ReplaceAll(everything, "\n", "\r\n"), typed.Replace(everything), utf16} {
 		s, err := Parse([]byte(file))
 		if err != nil {
 			t.Fatal(err)
@@ -95,6 +100,14 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	} {
 		if _, err := Parse([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Parse(%.50q): %v; want %q", file, err, want)
+		}
+	}
+}
+
+func TestBrokenFileThatMayMeanADryRun(t *testing.T) {
+	for line, want := range map[string]bool{"dry_run: true": true, "DryRun: ture": true, "dry_run: false": false, "# dry_run: true": false, "": false} {
+		if s, err := Parse([]byte("lables: {}\r\n" + line)); err == nil || s.DryRun != want {
+			t.Errorf("%q: %+v, %v", line, s, err)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
 // A reader takes the value of one key. It works on nodes, because they know their line.
@@ -20,7 +22,24 @@ func wrong(key string, n *yaml.Node, want string) error {
 func quoted(text string) string { return fmt.Sprintf("`%.60s`", strings.ReplaceAll(text, "`", "'")) }
 
 // normal makes dry-run, dry_run and Dry_Run the same word.
-func normal(word string) string { return strings.ReplaceAll(strings.ToLower(word), "-", "_") }
+func normal(word string) string { return strings.ReplaceAll(strings.ToLower(unquoted(word)), "-", "_") }
+
+// unquoted takes off the quotes that a word processor types, which YAML would keep as part of a name.
+func unquoted(text string) string {
+	text = strings.TrimSpace(text)
+	if inner := smartlyQuoted.Find(text); inner != nil {
+		return inner[1]
+	}
+	return text
+}
+
+var smartlyQuoted = pattern.New(`^[“„‘]([^“”]*)[”“’]$`)
+
+// switchOf reads true and false, and also yes, no, on and off when they have no quotes.
+func switchOf(n *yaml.Node) (on, isSwitch bool) {
+	err := n.Decode(&on)
+	return on, err == nil && n.Style == 0 && n.ShortTag() != "!!null"
+}
 
 func resolved(n *yaml.Node) *yaml.Node {
 	if n.Alias != nil {
@@ -63,7 +82,8 @@ func section(readers map[string]reader) reader {
 
 func boolean(into *bool) reader {
 	return func(key string, n *yaml.Node) error {
-		if n.ShortTag() == "!!null" || n.Decode(into) != nil {
+		var isSwitch bool
+		if *into, isSwitch = switchOf(n); !isSwitch {
 			return wrong(key, n, "`true` or `false`")
 		}
 		return nil
@@ -81,8 +101,8 @@ func number(into *int, least, most int) reader {
 
 func text(into *string) reader {
 	return func(key string, n *yaml.Node) error {
-		*into = strings.TrimSpace(n.Value)
-		if tag := n.ShortTag(); *into == "" || tag == "!!null" || tag == "!!bool" {
+		*into = unquoted(n.Value)
+		if _, isSwitch := switchOf(n); *into == "" || isSwitch || n.ShortTag() == "!!null" {
 			return wrong(key, n, "text")
 		}
 		return nil
@@ -102,13 +122,13 @@ func label(into *string) reader {
 // list also takes one string with commas, which is how actions/stale writes its lists.
 func list(into *[]string) reader {
 	return func(key string, n *yaml.Node) error {
-		names := strings.Split(n.Value, ",")
-		if n.Kind == yaml.SequenceNode && n.Decode(&names) != nil || n.Kind == yaml.MappingNode ||
-			n.ShortTag() == "!!bool" || n.ShortTag() == "!!null" {
+		names := strings.Split(unquoted(n.Value), ",")
+		_, isSwitch := switchOf(n)
+		if n.Kind == yaml.SequenceNode && n.Decode(&names) != nil || n.Kind == yaml.MappingNode || isSwitch || n.ShortTag() == "!!null" {
 			return wrong(key, n, "a list of names, or `\"*\"` for any")
 		}
 		for _, name := range names {
-			if name = strings.TrimSpace(name); name != "" {
+			if name = unquoted(name); name != "" {
 				*into = append(*into, name)
 			}
 		}
