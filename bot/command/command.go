@@ -48,7 +48,7 @@ const name = "/bisect"
 const quoteOrItem = `(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t]))`
 
 var (
-	commandLine = pattern.New(`^/(?i:bisect)(?:[.!:]?$|:?\s(.*)$)`)
+	commandLine = pattern.New(`^/(?i:bisect)[.!?:,]*(?:\s(.*))?$`)
 	// Nesting costs goldmark quadratic time, and its depth does not matter here.
 	deepNesting = pattern.New(`(?m)^(` + quoteOrItem + `{8})` + quoteOrItem + `+`)
 )
@@ -61,13 +61,19 @@ func markdown() parser.Parser {
 	)
 }
 
+// typed undoes what keyboards and mail programs add.
+var typed = strings.NewReplacer("\ufeff", "", "\u200b", "", "\u00a0", " ", "\u3000", " ", "\r\n", "\n", "\r", "\n")
+
+func sourceOf(comment string) []byte {
+	return []byte(deepNesting.Replace(typed.Replace(comment), "$1"))
+}
+
 // Find returns the first command that starts a line of a comment, outside quotes and code.
 func Find(comment string) (Command, bool) {
-	if !strings.Contains(strings.ToLower(comment), name) {
+	source := sourceOf(comment)
+	if !bytes.Contains(bytes.ToLower(source), []byte(name)) {
 		return Command{}, false
 	}
-	comment = strings.NewReplacer("\ufeff", "", "\u00a0", " ", "\r\n", "\n", "\r", "\n").Replace(comment)
-	source := []byte(deepNesting.Replace(comment, "$1"))
 	var found []string
 	visit := func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		switch node := node.(type) {
@@ -99,7 +105,30 @@ func lineFrom(source []byte, start int) (string, bool) {
 	return strings.TrimSpace(string(line)), true
 }
 
-var notOwnWords = pattern.New(`(?m)^(?:>| {0,3}/(?i:bisect)\b).*$`)
+var notOwnWords = pattern.New(`^\s*(?:>|/(?i:bisect)\b)`)
 
 // OwnWords returns a comment without its command and the lines that it quotes.
-func OwnWords(comment string) string { return notOwnWords.Replace(comment, "") }
+// Its own code stays whole, though a line of that may start with ">".
+func OwnWords(comment string) string {
+	source, endsCode := sourceOf(comment), map[int]bool{}
+	_ = ast.Walk(markdown().Parse(text.NewReader(source)), func(node ast.Node, _ bool) (ast.WalkStatus, error) { // It returns no error.
+		switch node.Kind() {
+		case ast.KindBlockquote:
+			return ast.WalkSkipChildren, nil
+		case ast.KindFencedCodeBlock, ast.KindCodeBlock:
+			for i := range node.Lines().Len() {
+				endsCode[node.Lines().At(i).Stop] = true
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	var own strings.Builder
+	end := 0
+	for line := range strings.Lines(string(source)) {
+		if end += len(line); !endsCode[end] && notOwnWords.In(line) {
+			line = "\n"
+		}
+		own.WriteString(line)
+	}
+	return own.String()
+}

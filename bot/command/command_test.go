@@ -11,23 +11,29 @@ func TestFind(t *testing.T) {
 	run := func(o Options) Command { return Command{Verb: Run, Options: o} }
 	failing := func(text string) Command { return run(Options{Symptom: report.Error, ErrorText: text}) }
 	for comment, want := range map[string]Command{
-		"/bisect":                                run(Options{}),
-		"/bisect.":                               run(Options{}),
-		"\ufeff/Bisect\u00a0CRASH\r\nthanks":     run(Options{Symptom: report.Crash}),
-		"Let me try.\n  /bisect drift":           run(Options{Symptom: report.Drift}),
-		"> /bisect crash\n\n/bisect drift":       run(Options{Symptom: report.Drift}),
-		"/bisect\n```hcl\nlocals {}\n```":        run(Options{}),
-		"/bisect good=v3.1, bad = 3.10.0":        run(Options{Good: "3.1.0", Bad: "3.10.0"}),
-		"/bisect --bad=6.0.0-beta1":              run(Options{Bad: "6.0.0-beta1"}),
-		"/bisect terraform=1.5.7":                run(Options{Terraform: "1.5.7"}),
-		"/bisect terraform=OpenTofu@1.11":        run(Options{Terraform: "opentofu@1.11.0"}),
-		`/bisect error="got \"a\", *not* b_c_"`:  failing(`got "a", *not* b_c_`),
-		"/bisect error=“can’t be empty”":         failing("can’t be empty"),
-		"/bisect error=`\"name\" is too long`":   failing(`"name" is too long`),
-		"/bisect error=InvalidParameterValue":    failing("InvalidParameterValue"),
-		"/bisect cancel":                         {Verb: Cancel},
-		"/bisect RETRACT.":                       {Verb: Retract},
-		"/bisect --help\n\n/bisect good=unknown": {Verb: Help},
+		"/bisect":                                       run(Options{}),
+		"/bisect.":                                      run(Options{}),
+		"\ufeff/Bisect\u00a0CRASH\r\nthanks":            run(Options{Symptom: report.Crash}),
+		"Let me try.\n  /bisect drift":                  run(Options{Symptom: report.Drift}),
+		"> /bisect crash\n\n/bisect drift":              run(Options{Symptom: report.Drift}),
+		"/bisect\n```hcl\nlocals {}\n```":               run(Options{}),
+		"/bisect good=v3.1, bad = 3.10.0":               run(Options{Good: "3.1.0", Bad: "3.10.0"}),
+		"/bisect --bad=6.0.0-beta1":                     run(Options{Bad: "6.0.0-beta1"}),
+		"/bisect terraform=1.5.7":                       run(Options{Terraform: "1.5.7"}),
+		"/bisect terraform=OpenTofu@1.11":               run(Options{Terraform: "opentofu@1.11.0"}),
+		`/bisect error="got \"a\", *not* b_c_"`:         failing(`got "a", *not* b_c_`),
+		"/bisect error=“can’t be empty”":                failing("can’t be empty"),
+		"/bisect error=`\"name\" is too long`":          failing(`"name" is too long`),
+		"/bisect error=InvalidParameterValue":           failing("InvalidParameterValue"),
+		"/bisect, please!":                              run(Options{}),
+		"\u200b/bisect again please":                    run(Options{}),
+		"/bisect please good=3.1.0; bad=3.2.0. Thanks!": run(Options{Good: "3.1.0", Bad: "3.2.0"}),
+		"/bisect —bad=3.2.0 crash.":                     run(Options{Bad: "3.2.0", Symptom: report.Crash}),
+		`/bisect error="try again."`:                    failing("try again."),
+		"/bisect cancel, please":                        {Verb: Cancel},
+		"/bisect cancel":                                {Verb: Cancel},
+		"/bisect RETRACT.":                              {Verb: Retract},
+		"/bisect --help\n\n/bisect good=unknown":        {Verb: Help},
 	} {
 		if got, ok := Find(comment); !ok || got != want {
 			t.Errorf("Find(%q) = %+v, %v; want %+v", comment, got, ok, want)
@@ -71,8 +77,11 @@ func TestMistakes(t *testing.T) {
 }
 
 func TestOwnWords(t *testing.T) {
-	if got := strings.TrimSpace(OwnWords("> locals {}\n/bisect crash\nmine")); got != "mine" {
-		t.Errorf("got %q", got)
+	const own = "```hcl\ncount = (a\n> b)\n```"
+	for _, comment := range []string{"> locals {}\n/bisect crash\n" + own, "\ufeff/Bisect\r\n  > ```\r\n  > locals {}\r\n  > ```\r\n\r\n" + own} {
+		if got := strings.TrimSpace(OwnWords(comment)); got != own {
+			t.Errorf("%q gives %q", comment, got)
+		}
 	}
 }
 
@@ -80,6 +89,7 @@ func FuzzFind(f *testing.F) {
 	f.Add(`/bisect good=1.2 bad=v2.0.0-rc1 terraform=opentofu@1.9 error="a \" b"`)
 	f.Add("> a\n\n```\n/bisect\n```\n/bisect cancel")
 	f.Fuzz(func(t *testing.T, comment string) {
+		OwnWords(comment)
 		c, ok := Find(comment)
 		if ok && (c.Verb == "") == (c.Mistake == "") {
 			t.Errorf("%+v must have a verb or a mistake", c)

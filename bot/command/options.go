@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfbisect/tfbisect/repro/pattern"
+	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/report"
 )
 
@@ -16,8 +17,10 @@ const maxLine = 2000
 
 var (
 	// A word, with an optional value: bare, or in quotes of any keyboard.
-	argument = pattern.New(`^(?:--)?([^\s=,]+)(\s*=\s*(?:"((?:[^"\\]|\\.)*)"|[“„]([^“”]*)[“”]|'([^']*)'|‘([^’]*)’|` +
-		"`([^`]*)`" + `|([^\s,"“„'‘` + "`" + `][^\s,]*)))?(?:[\s,]+|$)`)
+	argument = pattern.New(`^(?:--?|[–—])?([^\s=,;]+)(\s*=\s*(?:"((?:[^"\\]|\\.)*)"|[“„]([^“”]*)[“”]|'([^']*)'|‘([^’]*)’|` +
+		"`([^`]*)`" + `|([^\s,"“„'‘` + "`" + `][^\s,;]*)))?(?:[\s,;]+|$)`)
+	// A command that is typed as a sentence ends like one.
+	courtesy     = pattern.New(`(?i)^(?:\s+(?:please|again)\b[,.!?]*)+|(?:[\s,.!]+(?:please|pls|again|thanks|thank you))*[\s,.!?]*$`)
 	plainVersion = pattern.New(`^v?\d{1,9}(?:\.\d{1,9}){1,2}(?:-[a-z][a-z0-9.]*)?$`)
 )
 
@@ -44,8 +47,11 @@ var setters = map[string]func(o *Options, value string) string{
 
 // parse reads what follows the command's name.
 func parse(line string) Command {
-	line = strings.TrimSpace(line)
-	switch verb := Verb(strings.ToLower(strings.Trim(line, "-.!"))); verb {
+	if len(line) > maxLine {
+		return Command{Mistake: fmt.Sprintf("The line is longer than %d bytes.", maxLine)}
+	}
+	line = strings.TrimSpace(courtesy.Replace(" "+line, ""))
+	switch verb := Verb(strings.ToLower(strings.TrimLeft(line, "-–—"))); verb {
 	case Cancel, Retract, Help:
 		return Command{Verb: verb}
 	default:
@@ -58,9 +64,6 @@ func parse(line string) Command {
 }
 
 func parseOptions(line string) (o Options, mistake string) {
-	if len(line) > maxLine {
-		return o, fmt.Sprintf("The line is longer than %d bytes.", maxLine)
-	}
 	for line != "" {
 		m := argument.Find(line)
 		if m == nil {
@@ -76,8 +79,7 @@ func parseOptions(line string) (o Options, mistake string) {
 			return o, mistake
 		}
 	}
-	if o.Good != "" && o.Bad != "" &&
-		!version.Must(version.NewVersion(o.Good)).LessThan(version.Must(version.NewVersion(o.Bad))) {
+	if o.Good != "" && o.Bad != "" && release.Compare(o.Good, o.Bad) >= 0 {
 		return o, "`good=` must be an older release than `bad=`."
 	}
 	return o, ""
