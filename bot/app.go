@@ -1,10 +1,14 @@
-// Package bot is the GitHub App.
+// Package bot is the GitHub App. Its files follow a report:
 //
-// A webhook becomes an event job (webhook.go, event*.go), which may queue a run
-// (run.go), whose findings a further job publishes (publish.go). The sweep
-// (sweep*.go) does the same for old issues by night. Any job may be killed and
-// run again. So none trusts a payload or its own memory: it takes the issue's
-// lease, reads the thread, decides what is missing there, and performs that (visit.go).
+//	webhook*.go  A delivery is checked, and stored with its job.
+//	event*.go    That job reads the issue, and may queue a run or obey a command.
+//	run*.go      The run is triaged, and a further job publishes its findings.
+//	sweep*.go    By night, old reports are run again and the stale policy is applied.
+//	status*.go   Health, metrics and pages show all this.
+//
+// Any job may be killed and run again (jobs.go). So none trusts a payload or its
+// own memory: it takes the issue's lease, reads the thread, decides what is missing
+// there, and performs that (visit.go), as far as the quotas allow (quotas.go).
 package bot
 
 import (
@@ -18,6 +22,7 @@ import (
 	"github.com/robfig/cron/v3"
 
 	"github.com/tfbisect/tfbisect/bot/hub"
+	"github.com/tfbisect/tfbisect/bot/metrics"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/thread"
 	"github.com/tfbisect/tfbisect/bot/triage"
@@ -64,14 +69,14 @@ type App struct {
 	store   *store.Store
 	github  *hub.App
 	triager Triager
-	metrics *metrics
+	metrics *metrics.Metrics
 	sandbox sandboxCheck
 }
 
 // New returns an App that does nothing until it is served or set to work.
 func New(s *store.Store, github *hub.App, triager Triager, o Options) *App {
 	o.PublicURL = strings.TrimSuffix(o.PublicURL, "/")
-	return &App{options: o, store: s, github: github, triager: triager, metrics: newMetrics(s, o.CacheStats)}
+	return &App{options: o, store: s, github: github, triager: triager, metrics: metrics.New(s, o.CacheStats)}
 }
 
 // Handler serves webhooks, pages, and all that StatusHandler does.
@@ -91,5 +96,5 @@ func (a *App) serves(ctx context.Context, account string) (bool, error) {
 		return thread.Contains(allowed, account) || slices.Contains(allowed, "*"), nil
 	}
 	identity, err := a.github.Identity(ctx)
-	return err == nil && strings.EqualFold(identity.Owner, account), err
+	return err == nil && (identity.OfEnterprise || strings.EqualFold(identity.Owner, account)), err
 }

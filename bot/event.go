@@ -24,7 +24,9 @@ type event struct {
 	Number  int        `json:"number,omitempty"`
 	Comment int64      `json:"comment,omitempty"`
 	Sender  string     `json:"sender,omitempty"`
-	At      time.Time  `json:"at,omitzero"`
+	// At is the issue's last update by GitHub's clock, and Received goes by the App's.
+	At       time.Time `json:"at,omitzero"`
+	Received time.Time `json:"received"`
 	// SameRepro is set on an edit that changed only words.
 	SameRepro bool `json:"same_repro,omitempty"`
 	// Removed lists the repositories that left an installation.
@@ -118,3 +120,6 @@ func (a *App) workEvent(ctx context.Context, job *river.Job[event]) error {
 	}
 	return h.handle(a, ctx, e)
 }
+
+// onRepositoryChange has nothing left to do: every event stores its repository.
+func (*App) onRepositoryChange(context.Context, event) error { return nil }

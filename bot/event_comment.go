@@ -9,11 +9,11 @@ import (
 	"github.com/tfbisect/tfbisect/bot/answer"
 	"github.com/tfbisect/tfbisect/bot/command"
 	"github.com/tfbisect/tfbisect/bot/hub"
+	"github.com/tfbisect/tfbisect/bot/intake"
 	"github.com/tfbisect/tfbisect/bot/settings"
 	"github.com/tfbisect/tfbisect/bot/stale"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/thread"
-	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/repro/secret"
 	"github.com/tfbisect/tfbisect/templates"
 )
@@ -30,7 +30,8 @@ func (a *App) onComment(ctx context.Context, e event) error {
 		return err
 	}
 	return v.withIssue(ctx, e.Number, func(ctx context.Context, t thread.Thread, c store.Case) error {
-		if _, shown := commentOf(t, e); !shown {
+		delivered, shown := commentOf(t, e)
+		if !shown {
 			return fmt.Errorf("comment %d is deleted, or not listed yet: %w", e.Comment, hub.ErrNotFound)
 		}
 		if err := v.perform(ctx, t, stale.Revive(t, v.settings.Stale)...); err != nil {
@@ -38,12 +39,15 @@ func (a *App) onComment(ctx context.Context, e event) error {
 		}
 		// Commands take effect in the thread's order, whatever that of their deliveries.
 		for _, comment := range t.History {
-			if comment.ID <= c.LastCommand || comment.ID > e.Comment || comment.Actor.Bot || e.At.Sub(comment.At) > deliveriesKept {
+			if comment.ID <= c.LastCommand || comment.ID > e.Comment || comment.Actor.Bot || delivered.At.Sub(comment.At) > deliveriesKept {
 				continue
 			}
-			if err := v.readComment(ctx, t, comment); err != nil {
+			if err := v.readComment(ctx, t, comment, comment.ID == e.Comment); err != nil {
 				return err
 			}
+		}
+		if t.Closed || t.Has(v.settings.Stale.Label().Name) {
+			return t.Unread // Only the events tell whether the comment revives the issue.
 		}
 		return nil
 	})
@@ -56,34 +60,32 @@ func commentOf(t thread.Thread, e event) (thread.Event, bool) {
 	return thread.Event{}, false
 }
 
-func (v *visit) readComment(ctx context.Context, t thread.Thread, comment thread.Event) error {
+// readComment obeys a command, or runs the HCL that a reporter was asked for.
+func (v *visit) readComment(ctx context.Context, t thread.Thread, comment thread.Event, delivered bool) error {
 	c, err := v.store.Case(ctx, v.id(t.Number))
 	if err != nil {
 		return err
 	}
 	c.LastCommand = comment.ID
-	if cmd, found := command.Find(comment.Body); found {
+	if cmd, found := command.Find(secret.Mask(comment.Body)); found {
 		return v.obey(ctx, t, c, comment, cmd)
 	}
-	// Only a reply to a needs-info runs without a command. A second one replaces the run of the first.
-	awaited := c.Standing.Findings.Verdict == templates.NeedsInfo && (!c.Latest.State.Active() || c.Latest.Origin != store.Commanded)
-	if !awaited || !t.IsReporter(comment.Actor) || t.Closed {
+	// An earlier reply is left to its own job, which may have to wait for a quota, as a command must not.
+	if !delivered || !t.IsReporter(comment.Actor) || t.Closed || !awaitsHCL(c) {
 		return nil
 	}
 	request := store.Request{Origin: store.Automatic, By: comment.Actor.Login, Comment: comment.ID}
-	if request.Reply = withHCL(comment); request.Reply == "" {
+	if request.Reply = withHCL(comment); request.Reply == "" || request.Reply == c.Latest.Reply {
 		return nil
 	}
 	return v.startAutomatic(ctx, t, c.Issue, request, request.By)
 }
 
-// withHCL returns a comment's own words if they hold a configuration.
-func withHCL(comment thread.Event) string {
-	words := secret.Mask(command.OwnWords(comment.Body))
-	if config, _ := report.Config(words); config != "" {
-		return words
-	}
-	return ""
+// awaitsHCL reports whether the reporter has been asked for more, or is about to be.
+func awaitsHCL(c store.Case) bool {
+	run := c.Latest
+	return (!run.State.Active() || run.Origin != store.Commanded) &&
+		(c.Standing.Findings.Verdict == templates.NeedsInfo || run.State.Active() && intake.GistOf(run.Title, run.Body).Config == "")
 }
 
 // reportSettings tells a maintainer who gives a command what is wrong with the
@@ -91,7 +93,7 @@ func withHCL(comment thread.Event) string {
 func (v *visit) reportSettings(ctx context.Context, e event, broken error) error {
 	return v.withIssue(ctx, e.Number, func(ctx context.Context, t thread.Thread, c store.Case) error {
 		comment, _ := commentOf(t, e)
-		if _, isCommand := command.Find(comment.Body); !isCommand {
+		if _, isCommand := command.Find(comment.Body); !isCommand || v.settings.DryRun {
 			return broken
 		}
 		if maintainer, err := v.remote.IsMaintainer(ctx, comment.Actor.Login); !maintainer {
@@ -101,6 +103,7 @@ func (v *visit) reportSettings(ctx context.Context, e event, broken error) error
 		if err := v.perform(ctx, t, answer.Reply(t, comment.ID, templates.BrokenSettingsReply(mistake.Error()))...); err != nil {
 			return err
 		}
+		v.store.Log.Error("a command was refused", "error", broken.Error())
 		c.LastCommand = max(c.LastCommand, comment.ID)
 		return v.store.SaveIssue(ctx, c.Issue)
 	})

@@ -2,7 +2,6 @@ package bot_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -11,51 +10,6 @@ import (
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 )
-
-func TestDuplicateAndShuffledDeliveries(t *testing.T) {
-	inEachWorld(t, func(w *world) {
-		var deliveries []*hubtest.Delivery
-		var edited, retracted []*hubtest.Issue
-		for i := range 3 {
-			a, b := w.repo.Open("reporter", title, bugReport("passes")), w.repo.Open("other", title, bugReport("old bug"))
-			deliveries = append(deliveries,
-				a.Opened, a.Edit(bugReport("old bug")), a.Edit(bugReport(fmt.Sprint("regression ", i))), a.Comment("reporter", "/bisect help"),
-				b.Opened, b.Comment("maintainer", "/bisect"), b.Comment("maintainer", "/bisect retract"), b.Comment("other", "/bisect"))
-			edited, retracted = append(edited, a), append(retracted, b)
-		}
-		deliveries = append(deliveries, deliveries...)
-		rand.New(rand.NewPCG(1, 2)).Shuffle(len(deliveries), func(i, j int) { deliveries[i], deliveries[j] = deliveries[j], deliveries[i] })
-		w.send(deliveries...)
-		w.Equal("events", w.count("river_job WHERE kind = 'event'"), len(deliveries)/2)
-		for i := range edited {
-			said := edited[i].View().Said()
-			w.Equal("comments", len(said), 2)
-			w.Holds(fmt.Sprint(said), regression, "| `retract` |")
-			w.Equal("labels", append(edited[i].View().Labels, retracted[i].View().Labels...), "["+regressionLabels+"]")
-			w.Holds(fmt.Sprint(retracted[i].View().Said()), "run it again")
-			w.Lacks(fmt.Sprint(retracted[i].View().Said()), oldBug)
-		}
-	})
-}
-
-func TestMissedDeliveriesAreFetched(t *testing.T) {
-	inEachWorld(t, func(w *world) {
-		delivered := w.report("old bug")
-		w.stop()
-		missed := w.repo.Open("reporter", title, bugReport("regression"))
-		for range 120 { // They push it to the second page.
-			missed.Do("maintainer", "milestoned")
-		}
-		delivered.Comment("reporter", "/bisect help")
-		w.github.Skip(2 * day)
-		w.work()
-		w.settle()
-		w.send(missed.Opened)
-		w.expect(missed, regressionLabels, regression)
-		w.expect(delivered, "reproduced", oldBug, "| `retract` |")
-		w.Equal("runs", w.triager.runs.Load(), 2)
-	})
-}
 
 func TestErrorAfterAWriteThatSucceeded(t *testing.T) {
 	inEachWorld(t, func(w *world) {
@@ -106,7 +60,7 @@ func TestIssueChangesInMidRun(t *testing.T) {
 		locked.Do("maintainer", "locked")
 		deleted.Do("maintainer", "deleted")
 		closed.Do("reporter", "closed")
-		arrived, transferred := moved.Transfer(w.github.AddRepo(hubtest.Owner + "/terraform-provider-awscc"))
+		arrived, transferred := moved.Transfer(w.github.AddRepo(hubtest.Owner + "/bugs"))
 		w.finishRuns()
 		w.expect(locked, "")
 		w.expect(deleted, "")
@@ -171,4 +125,35 @@ func TestRunsWaitForABrokenSandbox(t *testing.T) {
 	w.expect(issue, regressionLabels, regression)
 	w.Holds(w.Get(w.url+"/readyz"), "200")
 	w.Lacks(w.log.String(), "job failed")
+}
+
+func TestWhatIsNotEssentialCostsNoComment(t *testing.T) {
+	inEachWorld(t, func(w *world) {
+		for _, status := range []int{http.StatusNotFound, http.StatusInternalServerError} {
+			w.refuse(`/reactions$|/events$|/hook/`, status)
+			issue := w.report("regression")
+			w.expect(issue, regressionLabels, regression)
+
+			issue.Do("maintainer", "unlabeled", "reproduced")
+			issue.Do("maintainer", "labeled", "crash")
+			w.send(issue.Comment("maintainer", "/bisect\n"+config("old bug")))
+			w.expect(issue, "crash", oldBug)
+		}
+	})
+}
+
+func TestAuthorNeedsNoLookUpOfARole(t *testing.T) {
+	inOneWorld(t, func(w *world) {
+		w.refuse(`/permission$`, http.StatusForbidden)
+		issue := w.repo.Import("reporter", title, bugReport("regression"))
+		w.send(issue.Comment("reporter", "/bisect"))
+		w.expect(issue, regressionLabels, regression)
+	})
+}
+
+func TestRunGoesOnWithoutTheChangelogAtItsSecondTry(t *testing.T) {
+	inOneWorld(t, func(w *world) {
+		w.expect(w.report("regression without a changelog"), regressionLabels, regression)
+		w.Equal("tries", w.triager.runs.Load(), 2)
+	})
 }

@@ -134,7 +134,7 @@ func addWorker[Args river.JobArgs](a *App, workers *river.Workers, work func(con
 		if ctx.Err() != nil {
 			return context.Canceled // River hands the job back only for this error.
 		}
-		return a.afterError(job.JobRow, err)
+		return a.afterError(job.JobRow, errors.Join(err, a.shareLimit(ctx, err)))
 	}))
 }
 
@@ -155,7 +155,7 @@ func (a *App) afterError(job *rivertype.JobRow, err error) error {
 		return river.JobSnooze(wait)
 	}
 	log.Error("job failed")
-	a.metrics.jobErrors.WithLabelValues(job.Kind).Inc()
+	a.metrics.JobErrors.WithLabelValues(job.Kind).Inc()
 	return err
 }
 

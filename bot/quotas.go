@@ -1,10 +1,13 @@
 package bot
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/tfbisect/tfbisect/bot/hub"
 	"github.com/tfbisect/tfbisect/bot/store"
 )
 
@@ -76,3 +79,30 @@ func orLater(wait time.Duration, err error) error {
 	}
 	return err
 }
+
+// mayWrite returns later when GitHub's limits leave no room for a usual job's
+// writes. Asking first keeps a crowd of waiting jobs from using up the reads too.
+func (a *App) mayWrite(ctx context.Context, repo store.Repo) error {
+	const usual = 5
+	return orLater(a.store.Wait(ctx, usual, a.options.Quotas.writes(repo)...))
+}
+
+// shareLimit tells the other processes, and this one after a restart, of a rate limit that GitHub has set.
+func (a *App) shareLimit(ctx context.Context, err error) error {
+	limited, isLimit := errors.AsType[hub.Limited](err)
+	if !isLimit {
+		return nil
+	}
+	return a.store.SetCheckpoint(ctx, limitOf(limited.Installation), limited.Until)
+}
+
+// obeyLimit returns hub.Limited while a shared limit lasts.
+func (a *App) obeyLimit(ctx context.Context, installation int64) error {
+	until, err := a.store.Checkpoint(ctx, limitOf(installation))
+	if time.Now().Before(until) {
+		return hub.Limited{Installation: installation, Until: until}
+	}
+	return err
+}
+
+func limitOf(installation int64) string { return fmt.Sprint("rate limit ", installation) }

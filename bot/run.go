@@ -8,8 +8,8 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"github.com/tfbisect/tfbisect/bot/intake"
 	"github.com/tfbisect/tfbisect/bot/store"
-	"github.com/tfbisect/tfbisect/bot/thread"
 	"github.com/tfbisect/tfbisect/bot/triage"
 	"github.com/tfbisect/tfbisect/repro/secret"
 	"github.com/tfbisect/tfbisect/templates"
@@ -26,30 +26,7 @@ const (
 // outage of a quarter of an hour, and someone is waiting for a command.
 var maxErrors = map[store.Origin]int{store.Automatic: 6, store.Commanded: 2}
 
-var (
-	errUnwanted = errors.New("the run was cancelled or replaced")
-	errTooLong  = fmt.Errorf("the run took more than %v", runLimit)
-)
-
-// addRun stores a run of an issue as it stands, in place of any that is active.
-func (v *visit) addRun(ctx context.Context, tx *store.Store, shown thread.Issue, issue store.Issue, request store.Request) (store.Run, error) {
-	request.Title, request.Body, request.Provider = secret.Mask(shown.Title), secret.Mask(shown.Body), v.settings.Provider
-	issue.Digest, _ = digestOf(shown.Title, shown.Body)
-	return tx.AddRun(ctx, issue, request)
-}
-
-func (v *visit) queueRun(ctx context.Context, tx *store.Store, shown thread.Issue, issue store.Issue, request store.Request, priority int, quotas []store.Quota) error {
-	wait, err := tx.Spend(ctx, 1, quotas...)
-	if err := orLater(min(wait, time.Second), err); err != nil { // Another job took the last run; deciding again sees that.
-		return err
-	}
-	run, err := v.addRun(ctx, tx, shown, issue, request)
-	if err != nil {
-		return err
-	}
-	v.store.Log.Info("run queued", "repo", v.repo.Name, "issue", shown.Number, "origin", request.Origin)
-	return tx.Enqueue(ctx, runJob{run.ID, priority})
-}
+var errTooLong = fmt.Errorf("the run took more than %v", runLimit)
 
 func (a *App) workRun(ctx context.Context, job *river.Job[runJob]) error {
 	return a.attend(ctx, job.Args.Run, func(ctx context.Context, repo store.Repo, run store.Run) (err error) {
@@ -59,7 +36,7 @@ func (a *App) workRun(ctx context.Context, job *river.Job[runJob]) error {
 		case job.Attempt > maxStarts || len(job.Errors) >= maxErrors[run.Origin]:
 			run.State, run.Due, run.Problem.Text = store.Failed, store.DueVerdict, "it was started too often without reaching an end"
 		default:
-			if run, err = a.triage(ctx, repo, run, len(job.Errors)+1 == maxErrors[run.Origin]); err != nil {
+			if run, err = a.triage(ctx, repo, run, try{first: len(job.Errors) == 0, last: len(job.Errors)+1 == maxErrors[run.Origin]}); err != nil {
 				return err
 			}
 		}
@@ -71,12 +48,16 @@ func (a *App) workRun(ctx context.Context, job *river.Job[runJob]) error {
 	})
 }
 
-// triage returns the run as it ends. An error leaves it to be tried again, unless this was its last chance.
-func (a *App) triage(ctx context.Context, repo store.Repo, run store.Run, lastChance bool) (store.Run, error) {
+// A try is one go at a run. Only the first fails for what a verdict can do without, such as a changelog.
+type try struct{ first, last bool }
+
+// triage returns the run as it ends. An error leaves it to be tried again, unless this was the last try.
+func (a *App) triage(ctx context.Context, repo store.Repo, run store.Run, try try) (store.Run, error) {
 	limited, cancel := context.WithTimeoutCause(ctx, runLimit, errTooLong)
 	defer cancel()
 	request, err := a.triageRequest(ctx, repo, run)
 	if err == nil {
+		request.WillRetry = try.first
 		if run.ID != "" { // The backlog of a dry run is not stored.
 			request.Journal, request.Progress = a.store.Journal(run.ID), a.progressOf(ctx, run)
 		}
@@ -84,7 +65,7 @@ func (a *App) triage(ctx context.Context, repo store.Repo, run store.Run, lastCh
 	}
 	run.State, run.Due = store.Done, store.DueVerdict
 	if err == nil {
-		a.metrics.countVerdict(run, a.store.Now())
+		a.metrics.CountVerdict(run, a.store.Now())
 		return run, nil
 	}
 
@@ -98,11 +79,23 @@ func (a *App) triage(ctx context.Context, repo store.Repo, run store.Run, lastCh
 	case mistake:
 	case a.checkSandbox(ctx) != nil: // That is no fault of this run, so it waits for the operator.
 		return run, later{time.Minute, "the sandbox cannot start, so the run waits"}
-	case !lastChance:
+	case !try.last:
 		return run, err
 	}
 	run.State, run.Findings, run.Problem = store.Failed, templates.Findings{}, store.Problem{Text: secret.Mask(err.Error()), Mistake: mistake}
 	return run, nil
+}
+
+func (a *App) triageRequest(ctx context.Context, repo store.Repo, run store.Run) (triage.Request, error) {
+	remote, err := a.remote(ctx, repo)
+	if err != nil {
+		return triage.Request{}, err
+	}
+	request, err := intake.Issue{
+		Title: run.Title, Body: run.Body, Repo: repo.Name, Provider: run.Provider, Remote: remote, Options: run.Options, Reply: run.Reply,
+	}.Request()
+	request.Origin = a.issueURL(repo.Name, run.Number)
+	return request, err
 }
 
 // progressOf marks a run as running, and returns what keeps its page up to date.
@@ -137,60 +130,5 @@ func (a *App) workMinimize(ctx context.Context, job *river.Job[minimizeJob]) err
 		}
 		run.Due = store.DueUpdate
 		return a.saveResult(ctx, run, publishJob{run.IssueID})
-	})
-}
-
-// attend calls f as the only work on the repro of a run's issue, in any
-// process, and stops it when the run is cancelled, replaced or deleted.
-func (a *App) attend(ctx context.Context, id string, f func(context.Context, store.Repo, store.Run) error) error {
-	run, err := a.store.Run(ctx, id)
-	if err != nil {
-		return err
-	}
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	watch := func() {
-		if wanted, err := a.store.IsWanted(ctx, id); !wanted && err == nil {
-			stop(errUnwanted)
-		}
-	}
-	watch()
-	go func() {
-		for a.store.Pause(ctx) == nil {
-			watch()
-		}
-	}()
-	err = a.store.Hold(ctx, fmt.Sprint("repro ", run.IssueID), func(ctx context.Context) error {
-		run, err := a.store.Run(ctx, id) // The last holder may have changed it.
-		if err != nil {
-			return err
-		}
-		repo, err := a.store.Repo(ctx, run.Repo)
-		if err != nil {
-			return err
-		}
-		return f(ctx, repo, run)
-	})
-	if errors.Is(context.Cause(ctx), errUnwanted) {
-		return nil
-	}
-	return err
-}
-
-// saveResult stores a run's findings or failure together with the jobs that follow from it.
-func (a *App) saveResult(ctx context.Context, run store.Run, next ...river.JobArgs) error {
-	return a.holdIssue(ctx, run.IssueID, func(ctx context.Context) error {
-		return a.store.InTx(ctx, func(tx *store.Store) error {
-			saved, err := tx.SaveResult(ctx, run)
-			if !saved {
-				return err
-			}
-			a.store.Log.Info("run saved", "repo_id", run.Repo, "issue", run.Number, "state", run.State,
-				"verdict", run.Findings.Verdict, "problem", run.Problem.Text)
-			for _, job := range next {
-				err = errors.Join(err, tx.Enqueue(ctx, job))
-			}
-			return err
-		})
 	})
 }

@@ -1,12 +1,10 @@
 package bot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
-	"time"
 
 	"github.com/tfbisect/tfbisect/bot/hub"
 	"github.com/tfbisect/tfbisect/bot/store"
@@ -78,23 +76,35 @@ func (a *App) sweepRepo(ctx context.Context, repo store.Repo, o SweepOptions) (s
 
 func (s *sweep) run(ctx context.Context) error {
 	s.extra = []store.Quota{s.options.Quotas.sweepWrites(s.repo)}
-	if err := s.each(ctx, s.remote.OpenIssues(ctx), s.sweepOpen); err != nil || s.settings.Stale.LockAfter == 0 {
-		return errors.Join(err, s.failure)
-	}
-	// An issue that has become due since the last whole pass was updated after that
-	// pass's horizon. So a night lists the recently closed issues, and not all.
-	horizon, missed := s.store.Now().AddDate(0, 0, -s.settings.Stale.LockAfter), s.record.Counts[store.NotReached]
-	err := s.each(ctx, s.remote.ClosedIssues(ctx, s.record.LockedThrough), s.sweepClosed)
-	if err == nil && !s.settings.DryRun && s.record.Counts[store.NotReached] == missed {
-		s.record.LockedThrough = horizon
+	err := s.each(ctx, s.remote.OpenIssues(ctx), s.sweepOpen)
+	if err == nil && s.settings.Stale.LockAfter > 0 {
+		err = s.lockOld(ctx)
 	}
 	return errors.Join(err, s.failure)
 }
 
-// unreached is the error of a step that must wait for another night.
-type unreached struct{ action, why string }
-
-func (u unreached) Error() string { return u.action + ": " + u.why }
+// sweepOpen runs an issue's repro if that is due, and only then asks whether it is stale.
+func (s *sweep) sweepOpen(ctx context.Context, issue thread.Issue) error {
+	if issue.Locked {
+		return nil
+	}
+	c, err := s.store.Case(ctx, s.id(issue.Number))
+	if err == nil && s.inBacklog(issue, c) {
+		c, err = s.triageOld(ctx, issue, c)
+	}
+	if err != nil || c.Latest.State.Active() {
+		return err
+	}
+	if c.Standing, err = s.recheck(ctx, c.Standing); err != nil {
+		return err
+	}
+	if c.Standing.Due != 0 {
+		if err := s.publishOld(ctx, issue, c); err != nil {
+			return err
+		}
+	}
+	return s.applyPolicy(ctx, issue, c)
+}
 
 func (s *sweep) each(ctx context.Context, issues iter.Seq2[thread.Issue, error], f func(context.Context, thread.Issue) error) error {
 	const maxFailures = 10
@@ -133,57 +143,4 @@ func (s *sweep) noteAll(number int, outcome store.Outcome, actions []thread.Acti
 	for _, action := range actions {
 		s.note(number, outcome, action.String(), action.Why)
 	}
-}
-
-// A writer reads an issue's present state, and returns the writes that it made.
-type writer func(context.Context, thread.Thread, store.Case) ([]thread.Action, error)
-
-// write reads an issue again and lets w change it, at a pace that leaves room for webhooks.
-func (s *sweep) write(ctx context.Context, number int, what string, w writer) error {
-	const capped = "tonight's writes are used up"
-	for {
-		if wait, err := s.store.Wait(ctx, 1, s.extra...); wait > 0 || err != nil {
-			return cmp.Or[error](err, unreached{what, capped})
-		}
-		if s.remote.LowOnRequests() {
-			return unreached{what, lowOnRequests}
-		}
-		err := orLater(s.store.Wait(ctx, 1, s.options.Quotas.sweepPace(s.repo)...))
-		if err == nil {
-			err = s.withIssue(ctx, number, func(ctx context.Context, t thread.Thread, c store.Case) error {
-				actions, err := w(ctx, t, c)
-				if err == nil && s.settings.DryRun {
-					s.noteAll(number, store.Would, actions)
-				} else if err == nil {
-					s.noteAll(number, store.Did, actions)
-				}
-				return err
-			})
-		}
-		pause, waits := errors.AsType[later](err)
-		switch {
-		case !waits:
-			return err
-		case pause.wait > time.Hour: // It is the night's quota. Its last few writes are not worth a read of every issue.
-			s.extra[0].Limit = 1
-			return unreached{what, capped}
-		}
-		if err := store.Sleep(ctx, pause.wait); err != nil {
-			return err
-		}
-	}
-}
-
-// take uses up one of a night's quota, or returns unreached.
-func (s *sweep) take(ctx context.Context, what string, limit int) error {
-	q := quota(what, s.repo.ID, limit, night)
-	spend, n := s.store.Spend, 1
-	if s.DryRun {
-		s.spent[what]++
-		spend, n = s.store.Wait, s.spent[what]
-	}
-	if wait, err := spend(ctx, n, q); wait > 0 || n > limit || err != nil {
-		return cmp.Or[error](err, unreached{what, fmt.Sprintf("tonight's %d are used up", limit)})
-	}
-	return nil
 }

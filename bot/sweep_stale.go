@@ -1,22 +1,33 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/tfbisect/tfbisect/bot/answer"
 	"github.com/tfbisect/tfbisect/bot/stale"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/thread"
 	"github.com/tfbisect/tfbisect/templates"
 )
 
-const (
-	// previewDays is the silence after which a repository without a policy is told what one would mark.
-	previewDays = 365
+// previewDays is the silence after which a repository without a policy is told what one would mark.
+const previewDays = 365
 
-	lowOnRequests = "the rest of the hour's API requests are left to webhooks"
-)
+// lockOld goes through the closed issues. One that has become due since the last whole pass
+// was updated after that pass's horizon, so a long list is cut to the recently closed ones.
+func (s *sweep) lockOld(ctx context.Context) error {
+	const onePage = 100
+	horizon, listed, missed := s.store.Now().AddDate(0, 0, -s.settings.Stale.LockAfter), s.record.Issues, s.record.Counts[store.NotReached]
+	err := s.each(ctx, s.remote.ClosedIssues(ctx, s.record.LockedThrough), s.sweepClosed)
+	long := !s.record.LockedThrough.IsZero() || s.record.Issues-listed > onePage
+	if err == nil && long && !s.settings.DryRun && s.record.Counts[store.NotReached] == missed {
+		s.record.LockedThrough = horizon
+	}
+	return err
+}
 
 func (s *sweep) sweepClosed(ctx context.Context, issue thread.Issue) error {
 	known, err := s.store.Issue(ctx, s.id(issue.Number))
@@ -28,7 +39,7 @@ func (s *sweep) sweepClosed(ctx context.Context, issue thread.Issue) error {
 
 // applyPolicy decides from the remembered history, which costs no request, and
 // if anything is due decides again from a fresh one.
-func (s *sweep) applyPolicy(ctx context.Context, issue thread.Issue, c store.Case) error {
+func (s *sweep) applyPolicy(ctx context.Context, issue thread.Issue, c store.Case) (err error) {
 	rules := s.settings.Stale
 	preview := !issue.Closed && rules.Days == 0
 	if preview {
@@ -43,9 +54,11 @@ func (s *sweep) applyPolicy(ctx context.Context, issue thread.Issue, c store.Cas
 		}
 		return stale.Decide(t, s.bug(t.Issue, c), rules, s.store.Now())
 	}
-	t, err := s.remembered(ctx, issue)
-	if err != nil {
-		return err
+	t, guessed := stale.GuessHistory(issue, rules, s.store.Now())
+	if !guessed {
+		if t, err = s.remembered(ctx, issue); err != nil {
+			return err
+		}
 	}
 	due := decide(t, c)
 	if len(due) == 0 || preview || s.DryRun || s.settings.DryRun {
@@ -53,7 +66,7 @@ func (s *sweep) applyPolicy(ctx context.Context, issue thread.Issue, c store.Cas
 		return nil
 	}
 	err = s.write(ctx, issue.Number, due[0].String(), func(ctx context.Context, t thread.Thread, c store.Case) ([]thread.Action, error) {
-		if err := s.findMaintainers(ctx, t); err != nil || c.Latest.State.Active() && !t.Closed {
+		if err := cmp.Or(t.Unread, s.findMaintainers(ctx, t)); err != nil || c.Latest.State.Active() && !t.Closed {
 			return nil, err
 		}
 		actions := decide(t, c)
@@ -81,6 +94,21 @@ func (s *sweep) bug(issue thread.Issue, c store.Case) stale.Bug {
 	return stale.Bug{Reproduces: has(templates.LabelReproduced) && !has(templates.LabelFixedInRelease)}
 }
 
+// bugOf says what standing findings mean for the stale policy. A release that
+// cannot be tested does not end a bug: it is spared until one is seen to pass.
+func bugOf(run store.Run) stale.Bug {
+	f := run.Findings
+	switch {
+	case !run.Counts():
+		return stale.Bug{}
+	case f.Terraform != nil && f.Terraform.FixedIn != "":
+		return stale.Bug{FixedIn: "Terraform " + string(f.Terraform.FixedIn)}
+	case f.Verdict == templates.UpstreamSchema && f.Upstream != nil:
+		return stale.Bug{FixedIn: string(f.Upstream.FixedIn)}
+	}
+	return stale.Bug{Reproduces: answer.Reproduced(f) && answer.FixedIn(f) == "", FixedIn: answer.FixedIn(f)}
+}
+
 // remembered returns an issue's thread, and asks GitHub only if the issue has changed since it last did.
 func (s *sweep) remembered(ctx context.Context, issue thread.Issue) (t thread.Thread, err error) {
 	t.Issue = issue
@@ -98,7 +126,7 @@ func (s *sweep) remember(ctx context.Context, issue thread.Issue) (thread.Thread
 	if err != nil {
 		return t, err
 	}
-	if err := s.findMaintainers(ctx, t); err != nil || s.DryRun {
+	if err := cmp.Or(t.Unread, s.findMaintainers(ctx, t)); err != nil || s.DryRun {
 		return t, err
 	}
 	return t, s.store.SaveHistory(ctx, s.repo.ID, t)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tfbisect/tfbisect/bot"
 	"github.com/tfbisect/tfbisect/bot/bottest"
-	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 )
@@ -72,6 +71,18 @@ func TestIssueThroughTheYears(t *testing.T) {
 		w.sweepAfter(89, "")
 		w.sweepAfter(1, "#1 did lock")
 		w.sweepAfter(1000, "")
+	})
+}
+
+func TestIssueIsLockedOnceItsExemptionEnds(t *testing.T) {
+	inOneWorld(t, func(w *world) {
+		w.configure("stale: {lock_after: 90, exempt: {labels: pinned}}")
+		issue := w.repo.Import("reporter", "A wish", "")
+		issue.Do("maintainer", "labeled", "pinned")
+		issue.Do("maintainer", "closed")
+		w.sweepAfter(100, "")
+		w.configure("stale: {lock_after: 90}")
+		w.sweepAfter(1, "#1 did lock")
 	})
 }
 
@@ -190,7 +201,7 @@ func TestSweepReadsAgainBeforeItWrites(t *testing.T) {
 func TestSweepGoesOnAfterOneIssueFails(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		w.configure(policy)
-		w.repo.Import("reporter", "A wish", "")
+		w.repo.Import("reporter", "A wish", "").Comment("passer-by", "Me too.")
 		second := w.repo.Import("reporter", "A wish", "")
 		w.once(http.MethodGet, "/1/events", func(rw http.ResponseWriter, _ *http.Request, _ http.Handler) { rw.WriteHeader(http.StatusBadGateway) })
 		w.github.Skip(720 * day)
@@ -202,14 +213,38 @@ func TestSweepGoesOnAfterOneIssueFails(t *testing.T) {
 	})
 }
 
+func TestStalePolicyWaitsForTheEvents(t *testing.T) {
+	inOneWorld(t, func(w *world) {
+		w.configure(policy)
+		issue := w.repo.Import("reporter", "A wish", "")
+		w.github.Skip(720 * day)
+		w.refuse(`/events$`, http.StatusNotFound)
+		if _, err := w.app.Sweep(w.Context(), bot.SweepOptions{}); err == nil || len(w.github.Writes()) > 0 {
+			w.Errorf("got %v, and the writes %v", err, w.github.Writes())
+		}
+		w.github.Intercept(nil)
+		w.sweep()
+		w.sweepAfter(30, "#1 did close as not planned")
+
+		w.refuse(`/events$`, http.StatusBadGateway)
+		w.send(issue.Comment("reporter", "I still want it."))
+		w.github.Intercept(nil)
+		w.hurry()
+		w.Equal("closed, and labels", fmt.Sprint(issue.View().Closed, issue.View().Labels), "false []")
+	})
+}
+
 func TestSweepSparesRequests(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, storetest.SQLite(t))
 	w.configure("stale: {lock_after: 90}")
-	for i := range 1350 {
-		if issue := w.repo.Import("reporter", "A wish", ""); i >= 1200 {
+	for i := range 1350 { // Past ten pages, only a cursor leads on.
+		switch issue := w.repo.Import("reporter", "A wish", ""); {
+		case i >= 1200:
 			issue.Do("maintainer", "closed")
 			issue.Do("maintainer", "locked")
+		case i < 100:
+			issue.Comment("passer-by", "Me too.")
 		}
 	}
 	w.github.Skip(400 * day)
@@ -217,67 +252,13 @@ func TestSweepSparesRequests(t *testing.T) {
 		before := len(w.github.Requests())
 		return bottest.Must(w.app.Sweep(w.Context(), bot.SweepOptions{}))[0].Counts, len(w.github.Requests()) - before
 	}
-	w.github.SetRemaining(1500)
-	if counts, _ := sweep(); counts[store.NotReached] < 700 || counts[store.Would] < 900 {
-		t.Errorf("with 500 requests to spare: %v", counts)
+	w.github.SetRemaining(1100)
+	if counts, _ := sweep(); counts[store.NotReached] < 50 || counts[store.NotReached] > 55 {
+		t.Errorf("with 100 requests to spare, of which a conversation takes two: %v", counts)
 	}
 	w.github.SetRemaining(5000)
 	sweep()
 	counts, requests := sweep()
 	w.Equal("steps", counts, map[store.Outcome]int{store.Would: 2400})
 	w.Equal("requests of a quiet night: installations, repositories, settings, 12 pages of open and 1 of closed issues", requests, 16)
-}
-
-func TestScheduleFiresOnceAndCatchesUp(t *testing.T) {
-	inEachWorld(t, func(w *world) {
-		gone := w.github.AddRepo("friend/terraform-provider-aws")
-		w.send(gone.Open("reporter", title, bugReport("old bug")).Opened)
-		bottest.Check(w.store.SetCheckpoint(w.Context(), "missed deliveries", w.github.Now().Add(10*day)))
-		gone.Uninstall()
-		for _, step := range []struct {
-			down   time.Duration
-			sweeps int
-		}{{0, 0}, {10 * day, 1}, {0, 1}} {
-			w.stop()
-			w.github.Skip(step.down)
-			w.work()
-			w.settle()
-			w.Equal("sweeps", w.count("river_job WHERE kind = 'sweep' AND state = 'completed'"), step.sweeps)
-		}
-		w.Equal("runs of a repository whose uninstallation was never delivered", w.count("runs"), 0)
-	}, func(o *bot.Options) {
-		// The hour is far from now, so that it does not come during the test.
-		o.Schedule = bottest.Must(bot.ParseSchedule(fmt.Sprintf("0 %d * * *", time.Now().UTC().Add(12*time.Hour).Hour())))
-		o.Allow = []string{hubtest.Owner, "friend"}
-	})
-}
-
-func TestScheduleFiresOnTime(t *testing.T) {
-	inEachWorld(t, func(w *world) {
-		w.github.Skip(day)
-		w.Until("a sweep", func() bool { return len(bottest.Must(w.store.LastSweeps(w.Context()))) == 1 })
-	}, func(o *bot.Options) { o.Schedule = slowing{time.Now()} })
-}
-
-// slowing is a schedule whose gaps double, so that the queue empties between
-// two turns however busy the machine is.
-type slowing struct{ start time.Time }
-
-func (s slowing) Next(t time.Time) time.Time { return t.Add(max(time.Second, t.Sub(s.start))) }
-
-func TestParseSchedule(t *testing.T) {
-	noon := time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
-	for line, want := range map[string]string{bot.Nightly: "Jan 2 03:17", "@weekly": "Jan 6 00:00", "CRON_TZ=Asia/Tokyo 0 3 * * *": "Jan 1 18:00"} {
-		if got := bottest.Must(bot.ParseSchedule(line)).Next(noon).UTC().Format("Jan 2 15:04"); got != want {
-			t.Errorf("%s: got %s; want %s", line, got, want)
-		}
-	}
-	if bottest.Must(bot.ParseSchedule("off")) != nil {
-		t.Error("off is a schedule")
-	}
-	for _, line := range []string{"", "nightly", "CRON_TZ=UTC", "CRON_TZ=Nowhere 0 3 * * *", "0 0 30 2 *"} {
-		if _, err := bot.ParseSchedule(line); err == nil {
-			t.Errorf("%q is taken", line)
-		}
-	}
 }

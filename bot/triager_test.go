@@ -69,6 +69,8 @@ func (f *fakeTriager) Run(ctx context.Context, r triage.Request) (templates.Find
 	switch {
 	case r.Bad == "9.9.9":
 		return found, triage.UsageError("hashicorp/aws has no release 9.9.9")
+	case says("changelog") && r.WillRetry:
+		return found, errors.New("the changelog cannot be read")
 	case says("failing"), f.sandboxBroken.Load():
 		return found, errors.New("the disk at /secret/path is full")
 	case wordsOf(r) == "":

@@ -26,6 +26,9 @@ type visit struct {
 // visit reads a repository's settings. With a settings.Mistake it still returns
 // a visit, for the one reply that reports it.
 func (a *App) visit(ctx context.Context, repo store.Repo) (*visit, error) {
+	if err := a.obeyLimit(ctx, repo.Installation); err != nil {
+		return nil, err
+	}
 	remote, err := a.remote(ctx, repo)
 	if err != nil {
 		return nil, err
@@ -53,13 +56,6 @@ func (a *App) visit(ctx context.Context, repo store.Repo) (*visit, error) {
 
 func (a *App) remote(ctx context.Context, repo store.Repo) (*hub.Repo, error) {
 	return a.github.Repo(ctx, repo.Installation, repo.ID, repo.Name)
-}
-
-// mayWrite returns later when GitHub's limits leave no room for a usual job's
-// writes. Asking first keeps a crowd of waiting jobs from using up the reads too.
-func (a *App) mayWrite(ctx context.Context, repo store.Repo) error {
-	const usual = 5
-	return orLater(a.store.Wait(ctx, usual, a.options.Quotas.writes(repo)...))
 }
 
 func (v *visit) id(number int) store.IssueID { return store.IssueID{Repo: v.repo.ID, Number: number} }
@@ -98,11 +94,19 @@ func (v *visit) perform(ctx context.Context, t thread.Thread, actions ...thread.
 			log.Info("dry run: would write")
 			continue
 		}
-		if err := v.remote.Perform(ctx, t.Number, action); err != nil {
+		err := v.remote.Perform(ctx, t.Number, action)
+		if _, waits := waitOf(err); err != nil && action.Verb == thread.React && !waits && ctx.Err() == nil {
+			log.Warn("went on without a reaction", "error", err.Error())
+			continue
+		}
+		if err != nil {
 			return fmt.Errorf("%s#%d: cannot %v: %w", v.repo.Name, t.Number, action, err)
 		}
 		log.Info("wrote")
-		v.metrics.writes.WithLabelValues(string(action.Verb)).Inc()
+		v.metrics.Writes.WithLabelValues(string(action.Verb)).Inc()
+		if err := v.store.NoteLabel(context.WithoutCancel(ctx), v.id(t.Number), action); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ var errPayload = errors.New("the payload is not one of GitHub's events")
 func (a *App) webhook(secret []byte) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		status, result := a.receive(w, r, secret)
-		a.metrics.deliveries.WithLabelValues(result).Inc()
+		a.metrics.Deliveries.WithLabelValues(result).Inc()
 		http.Error(w, result, status)
 	}
 }
@@ -53,6 +53,7 @@ func (a *App) accept(ctx context.Context, guid, name string, payload []byte) (re
 	if err != nil || guid == "" {
 		return "", errors.Join(errPayload, err)
 	}
+	e.Received = a.store.Now()
 	err = a.store.InTx(ctx, func(tx *store.Store) error {
 		isNew, err := tx.AddDelivery(ctx, guid)
 		switch {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -79,12 +80,20 @@ func (l *lockedText) String() string {
 
 // inEachWorld runs a test on SQLite with one process, and on PostgreSQL with two workers.
 func inEachWorld(t *testing.T, test func(*world), adjust ...func(*bot.Options)) {
-	storetest.Each(t, func(t *testing.T, database string) {
-		w := newWorld(t, database, adjust...)
-		w.work()
-		w.settle()
-		test(w)
-	})
+	storetest.Each(t, func(t *testing.T, database string) { test(workingWorld(t, database, adjust...)) })
+}
+
+// inOneWorld is for a test that needs one process, or asks nothing of the database that others do not.
+func inOneWorld(t *testing.T, test func(*world), adjust ...func(*bot.Options)) {
+	t.Parallel()
+	test(workingWorld(t, storetest.SQLite(t), adjust...))
+}
+
+func workingWorld(t *testing.T, database string, adjust ...func(*bot.Options)) *world {
+	w := newWorld(t, database, adjust...)
+	w.work()
+	w.settle()
+	return w
 }
 
 // newWorld starts a server that takes webhooks and does no jobs.
@@ -198,6 +207,13 @@ func (w *world) report(words string) *hubtest.Issue {
 	return issue
 }
 
+const vagueBody = "### Actual Behavior\n\n`terraform apply` fails on aws_vpc with provider 3.72.0."
+
+// vagueReport opens a bug report without a configuration.
+func (w *world) vagueReport() *hubtest.Issue {
+	return w.repo.Open("reporter", title+" with an error", vagueBody)
+}
+
 // midRun returns an issue whose run has begun and waits for the gate.
 func (w *world) midRun() *hubtest.Issue {
 	w.Helper()
@@ -238,4 +254,16 @@ func (w *world) once(method, pathEnd string, f hubtest.Interceptor) *atomic.Bool
 		}
 	})
 	return &used
+}
+
+// refuse answers all requests that match a pattern, such as "GET /app$", with a status.
+func (w *world) refuse(pattern string, status int) {
+	refused := regexp.MustCompile(pattern)
+	w.github.Intercept(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
+		if refused.MatchString(r.Method + " " + r.URL.Path) {
+			rw.WriteHeader(status)
+		} else {
+			next.ServeHTTP(rw, r)
+		}
+	})
 }

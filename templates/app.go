@@ -39,7 +39,9 @@ func (r Reply) Text() string { return appText(string(r), nil) }
 
 // MistakeReply tells what was wrong with a command, and shows the right form.
 func MistakeReply(sentence string) string {
-	if sentence = strings.TrimSuffix(sentence, "."); sentence != "" && sentence[0] < 0x80 {
+	sentence = strings.TrimSuffix(sentence, ".")
+	// A name such as hashicorp/aws keeps its case.
+	if first, _, _ := strings.Cut(sentence, " "); first != "" && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" {
 		sentence = strings.ToUpper(sentence[:1]) + sentence[1:]
 	}
 	return appText("mistake", sentence+".")
@@ -55,6 +57,11 @@ func OverQuotaReply(wait time.Duration) string {
 
 // AskedFor is the line that ties findings to the command that asked for them.
 func AskedFor(comment int64) string { return appText("asked for", comment) }
+
+// AnotherProvider is the note on findings that are not about the repository's own provider.
+func AnotherProvider(provider string) string {
+	return "These are releases of `" + provider + "`, not of this repository's provider."
+}
 
 // FixedNotice tells a thread that a new release no longer shows the symptom.
 func FixedNotice(b Boundaries) string { return appText("fixed", b) }

@@ -17,6 +17,7 @@ func TestAppTexts(t *testing.T) {
 		{ReplyFailed.Text(), "could not finish"},
 		{ReplyRetracted.Text(), "withdrawn"},
 		{MistakeReply("there is no @everyone <!-- here"), "There is no `@everyone` `<!` `--` here. The form is:\n\n```\n/bisect ["},
+		{MistakeReply("hashicorp/aws has no 9.9.9"), "run. hashicorp/aws has"},
 		{BrokenSettingsReply("line 3: `dryrun` is wrong."), "line 3: `dryrun` is wrong."},
 		{OverQuotaReply(time.Minute), "about 1 hour."},
 		{AskedFor(7), "(#issuecomment-7)"},

@@ -8,12 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/tfbisect/tfbisect/bot/settings"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/thread"
-	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/templates"
 )
 
@@ -24,6 +21,8 @@ type Situation struct {
 	Thread   thread.Thread
 	Settings settings.Settings
 	store.Case
+	// Provider is the repository's own, if it has one.
+	Provider   string
 	Duplicates []int
 	PageURL    string
 }
@@ -73,7 +72,11 @@ func (s Situation) worthANotification() bool {
 }
 
 func (s Situation) text() string {
-	text := templates.Comment(templates.CommentData{Findings: s.Standing.Findings, Duplicates: s.Duplicates, PageURL: s.PageURL})
+	f := s.Standing.Findings
+	if s.blamesAnother() {
+		f.Notes = append(slices.Clip(f.Notes), templates.AnotherProvider(string(f.Provider)))
+	}
+	text := templates.Comment(templates.CommentData{Findings: f, Duplicates: s.Duplicates, PageURL: s.PageURL})
 	if s.Standing.Origin == store.Commanded {
 		text += "\n" + templates.AskedFor(s.Standing.Comment)
 	}
@@ -98,71 +101,4 @@ func (s Situation) fixNotice() []thread.Action {
 		return nil
 	}
 	return s.Thread.PostOnce(thread.Marker("fixed "+FixedIn(f)), templates.FixedNotice(f.Boundaries), "it no longer reproduces on "+FixedIn(f))
-}
-
-// FixedIn returns a release of the provider without the symptom, unless that has come back since.
-func FixedIn(f templates.Findings) string {
-	switch {
-	case !Reproduced(f) || f.NewestOutcome == templates.Bad:
-		return ""
-	case f.FixedIn != "" && !slices.ContainsFunc(f.Probes, func(p templates.Probe) bool { return isBadAfter(p, string(f.FixedIn)) }):
-		return string(f.FixedIn)
-	case f.NewestOutcome == templates.Good:
-		return f.Newest
-	}
-	return ""
-}
-
-func isBadAfter(p templates.Probe, release string) bool {
-	return p.Outcome == templates.Bad && semver.Compare("v"+p.Version, "v"+release) > 0
-}
-
-// Reproduced reports whether runs showed the symptom.
-func Reproduced(f templates.Findings) bool {
-	return f.Verdict == templates.Regression || f.Verdict == templates.NotARegression
-}
-
-// labels returns those that the issue has earned.
-func (s Situation) labels(explained bool) []thread.Label {
-	if !s.Standing.Counts() {
-		return nil
-	}
-	f := s.Standing.Findings
-	if f.Verdict == templates.NeedsInfo {
-		if !explained { // The label asks for something, and only the comment says what.
-			return nil
-		}
-		return s.Settings.Labels(f.Labels)
-	}
-	if len(f.Labels) == 0 {
-		return nil
-	}
-	resources := f.Resources
-	if f.Failure != nil {
-		if failing := (output.Diagnostic{Address: f.Failure.Address}).Type(); failing != "" {
-			resources = []string{strings.TrimPrefix(failing, "data.")}
-		}
-	}
-	return append(s.Settings.Labels(f.Labels), s.Settings.ResourceLabels(resources)...)
-}
-
-// relabel takes back the App's labels that are not wanted, and adds those that
-// are, except any that someone else has removed.
-func (s Situation) relabel(wanted []thread.Label, why string) []thread.Action {
-	var actions []thread.Action
-	t, keep := s.Thread, []string{s.Settings.Stale.Label().Name}
-	for _, label := range wanted {
-		last := t.LastChange(label.Name)
-		removed := last >= 0 && t.History[last].Kind == thread.Unlabeled && !t.History[last].Actor.Self
-		if !t.Has(label.Name) && !removed && !thread.Contains(keep, label.Name) {
-			actions = append(actions, thread.Action{Verb: thread.AddLabel, Label: label, Why: why})
-		}
-		keep = append(keep, label.Name)
-	}
-	for _, name := range t.Labels {
-		if t.Owns(name) && !thread.Contains(keep, name) {
-			actions = append(actions, thread.Action{Verb: thread.RemoveLabel, Label: thread.Label{Name: name}, Why: why})
-		}
-	}
-	return actions
 }

@@ -10,11 +10,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/go-github/v93/github"
-	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/tfbisect/tfbisect/bot/codebase"
 )
@@ -22,8 +20,6 @@ import (
 const (
 	// maxFile is ten times the largest changelog of a provider.
 	maxFile = 16 << 20
-	// cacheSize is in bytes. A release's files never change, so they need no other end.
-	cacheSize = 16 << 20
 	// tagsFresh is how long a new release can go unseen.
 	tagsFresh = 10 * time.Minute
 )
@@ -31,6 +27,20 @@ const (
 // File reads a path at a ref, or on the default branch when ref is empty.
 // The error wraps fs.ErrNotExist when there is no such file.
 func (r *Repo) File(ctx context.Context, ref, file string) ([]byte, error) {
+	found, _, _, err := r.client.Repositories.GetContents(ctx, r.owner, r.name, file, &github.RepositoryContentGetOptions{Ref: ref})
+	switch {
+	case err != nil:
+		return nil, missing(err, file)
+	case found == nil:
+		return nil, fmt.Errorf("%s is a folder: %w", file, fs.ErrNotExist)
+	case found.GetEncoding() == "none": // It is larger than 1 MB.
+		return r.rawFile(ctx, ref, file)
+	}
+	text, err := found.GetContent()
+	return []byte(text), err
+}
+
+func (r *Repo) rawFile(ctx context.Context, ref, file string) ([]byte, error) {
 	address := url.URL{Path: path.Join("repos", r.owner, r.name, "contents") + "/" + file}
 	if ref != "" {
 		address.RawQuery = url.Values{"ref": {ref}}.Encode()
@@ -39,7 +49,7 @@ func (r *Repo) File(ctx context.Context, ref, file string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Accept", "application/vnd.github.raw+json") // The default form is empty above 1 MB.
+	request.Header.Set("Accept", "application/vnd.github.raw+json")
 	response, err := r.client.BareDo(request)
 	if err != nil {
 		return nil, missing(err, file)
@@ -65,12 +75,14 @@ type tagged struct{ repo *Repo }
 
 func (t tagged) Versions(ctx context.Context) ([]string, error) {
 	list, err := t.cached("tags", time.Now().Truncate(tagsFresh).String(), func() ([]byte, error) {
-		refs, _, err := t.repo.client.Git.ListMatchingRefs(ctx, t.repo.owner, t.repo.name, "tags/v")
 		var tags []byte
-		for _, ref := range refs {
-			tags = fmt.Appendln(tags, strings.TrimPrefix(ref.GetRef(), "refs/tags/"))
+		for tag, err := range t.repo.client.Repositories.ListTagsIter(ctx, t.repo.owner, t.repo.name, fullPages()) {
+			if err != nil {
+				return nil, missing(err, "the list of tags")
+			}
+			tags = fmt.Appendln(tags, tag.GetName())
 		}
-		return tags, err
+		return tags, nil
 	})
 	return codebase.VersionsOf(strings.Fields(string(list))), err
 }
@@ -79,77 +91,36 @@ func (t tagged) File(ctx context.Context, version, file string) ([]byte, error) 
 	return t.cached("file", version+":"+file, func() ([]byte, error) { return t.repo.File(ctx, "v"+version, file) })
 }
 
-// Dir walks git's trees, because the contents API stops at 1,000 entries.
 func (t tagged) Dir(ctx context.Context, version, folder string) ([]string, error) {
 	list, err := t.cached("dir", version+":"+folder, func() ([]byte, error) {
-		entries, err := t.tree(ctx, "v"+version)
-		for name := range strings.FieldsFuncSeq(folder, func(r rune) bool { return r == '/' }) {
-			if err != nil || name == "." {
-				continue
-			}
-			i := slices.IndexFunc(entries, func(e *github.TreeEntry) bool { return e.GetPath() == name && e.GetType() == "tree" })
-			if i < 0 {
-				return nil, fmt.Errorf("%s: %w", folder, fs.ErrNotExist)
-			}
-			entries, err = t.tree(ctx, entries[i].GetSHA())
-		}
-		var names []byte
-		for _, entry := range entries {
-			names = append(append(names, entry.GetPath()...), 0)
-		}
-		return names, missing(err, folder)
+		names, err := t.list(ctx, "v"+version, folder)
+		return []byte(strings.Join(names, "\x00")), missing(err, folder)
 	})
 	return strings.FieldsFunc(string(list), func(r rune) bool { return r == 0 }), err
 }
 
-func (t tagged) tree(ctx context.Context, ref string) ([]*github.TreeEntry, error) {
-	tree, _, err := t.repo.client.Git.GetTree(ctx, t.repo.owner, t.repo.name, url.PathEscape(ref), false)
-	if err != nil {
-		return nil, err
+func (t tagged) list(ctx context.Context, tag, folder string) (names []string, err error) {
+	const most = 1000 // The contents API stops there, and git's tree has the rest.
+	r := t.repo
+	_, entries, _, err := r.client.Repositories.GetContents(ctx, r.owner, r.name, folder, &github.RepositoryContentGetOptions{Ref: tag})
+	if len(entries) < most {
+		for _, entry := range entries {
+			names = append(names, entry.GetName())
+		}
+		return names, err
 	}
-	return tree.Entries, nil
+	tree, _, err := r.client.Git.GetTree(ctx, r.owner, r.name, url.PathEscape(tag), false)
+	for name := range strings.SplitSeq(folder, "/") {
+		if i := slices.IndexFunc(tree.GetEntries(), func(e *github.TreeEntry) bool { return e.GetPath() == name }); i >= 0 {
+			tree, _, err = r.client.Git.GetTree(ctx, r.owner, r.name, tree.Entries[i].GetSHA(), false)
+		}
+	}
+	for _, entry := range tree.GetEntries() {
+		names = append(names, entry.GetPath())
+	}
+	return names, err
 }
 
 func (t tagged) cached(kind, name string, fetch func() ([]byte, error)) ([]byte, error) {
 	return t.repo.files.get(fileKey{t.repo.transport, t.repo.owner, t.repo.name, kind, name}, fetch)
-}
-
-// A fileKey names its reader, so that no installation is served what another may see.
-type fileKey struct {
-	reader                  *transport
-	owner, repo, kind, name string
-}
-
-type fileCache struct {
-	mu    sync.Mutex
-	files *simplelru.LRU[fileKey, []byte]
-	size  int
-}
-
-func newFileCache() *fileCache {
-	c := &fileCache{}
-	c.files, _ = simplelru.NewLRU(1000, func(_ fileKey, file []byte) { c.size -= len(file) }) // It fails only without a size.
-	return c
-}
-
-// get returns a copy, which the caller may change.
-func (c *fileCache) get(key fileKey, fetch func() ([]byte, error)) ([]byte, error) {
-	c.mu.Lock()
-	file, ok := c.files.Get(key)
-	c.mu.Unlock()
-	if ok {
-		return slices.Clone(file), nil
-	}
-	file, err := fetch()
-	if err != nil {
-		return nil, err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.files.Remove(key)
-	c.files.Add(key, slices.Clone(file))
-	for c.size += len(file); c.size > cacheSize; {
-		c.files.RemoveOldest()
-	}
-	return file, nil
 }

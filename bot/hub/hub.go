@@ -10,27 +10,10 @@ import (
 	"net/url"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v93/github"
 )
-
-// The errors that jobs tell apart, besides Limited.
-var (
-	// ErrGone is returned for an issue that was deleted or transferred.
-	ErrGone = errors.New("the issue was deleted or transferred")
-	// ErrNotFound may also mean that the App has lost access.
-	ErrNotFound    = errors.New("not found on GitHub")
-	ErrUninstalled = errors.New("the App is no longer installed there")
-)
-
-// Limited is the error of a request that must wait for a rate limit.
-type Limited struct{ Until time.Time }
-
-func (l Limited) Error() string {
-	return "GitHub's rate limit is reached until " + l.Until.UTC().Format("15:04:05 MST")
-}
 
 // A Host is github.com or an Enterprise Server.
 type Host struct{ api *url.URL }
@@ -113,6 +96,8 @@ func (a *App) Host() Host { return a.host }
 type Identity struct {
 	// Login is the author of its comments, and Owner the account that registered it.
 	Login, Owner string
+	// OfEnterprise is set for an App that only the organizations of its enterprise can install.
+	OfEnterprise bool
 }
 
 // Identity asks GitHub once.
@@ -129,7 +114,8 @@ func (a *App) Identity(ctx context.Context) (Identity, error) {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.identity = Identity{Login: app.GetSlug() + "[bot]", Owner: app.GetOwner().GetLogin()}
+	owner := app.GetOwner() // An enterprise has a slug in place of a login.
+	a.identity = Identity{Login: app.GetSlug() + "[bot]", Owner: owner.GetLogin(), OfEnterprise: owner != nil && owner.Login == nil}
 	return a.identity, nil
 }
 
@@ -144,6 +130,7 @@ func (a *App) transport(installation int64) *transport {
 			allocate(&tokens.InstallationTokenOptions) // Without options it sends "null", which GitHub's description forbids.
 			return tokens
 		})
+		a.installations[installation].installation = installation
 	}
 	return a.installations[installation]
 }
@@ -194,46 +181,4 @@ func (a *App) Repositories(ctx context.Context, installation int64) ([]*github.R
 	return all, nil
 }
 
-// Deliveries lists the attempts to deliver a webhook since a time, newest first and without payloads.
-func (a *App) Deliveries(ctx context.Context, since time.Time) ([]*github.HookDelivery, error) {
-	var all []*github.HookDelivery
-	for d, err := range a.client.Apps.ListHookDeliveriesIter(ctx, &github.ListCursorOptions{PerPage: fullPages().PerPage}) {
-		if err != nil {
-			return nil, err
-		}
-		if d.GetDeliveredAt().Before(since) {
-			break
-		}
-		all = append(all, d)
-	}
-	return all, nil
-}
-
-// Payload fetches what an attempt to deliver carried.
-func (a *App) Payload(ctx context.Context, delivery int64) ([]byte, error) {
-	d, _, err := a.client.Apps.GetHookDelivery(ctx, delivery)
-	if err != nil {
-		return nil, named(err)
-	}
-	return d.GetRequest().GetRawPayload(), nil
-}
-
 func fullPages() *github.ListOptions { return &github.ListOptions{PerPage: 100} }
-
-// named adds the name under which jobs know a refusal.
-func named(err error) error {
-	if _, moved := errors.AsType[*github.RedirectionError](err); moved || status(err) == http.StatusGone {
-		return fmt.Errorf("%w: %w", ErrGone, err)
-	}
-	if status(err) == http.StatusNotFound {
-		return fmt.Errorf("%w: %w", ErrNotFound, err)
-	}
-	return err
-}
-
-func status(err error) int {
-	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		return refusal.Response.StatusCode
-	}
-	return 0
-}

@@ -101,6 +101,20 @@ func TestNothingIsSentDuringARateLimit(t *testing.T) {
 	}
 }
 
+func TestNothingIsSentAfterTheLastAllowedRequest(t *testing.T) {
+	github, _, remote := connect(t)
+	github.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		w.Header().Set("X-RateLimit-Remaining", "0")
+		w.Header().Set("X-RateLimit-Reset", fmt.Sprint(time.Now().Add(time.Hour).Unix()))
+		next.ServeHTTP(w, r)
+	})
+	_, last := remote.Issue(t.Context(), 1)
+	_, next := remote.Issue(t.Context(), 1)
+	if _, limited := errors.AsType[hub.Limited](next); last != nil || !limited {
+		t.Errorf("got %v, then %v", last, next)
+	}
+}
+
 func TestCredentialsStayWithTheHost(t *testing.T) {
 	github, _, remote := connect(t)
 	elsewhere := hubtest.New(t)
@@ -142,6 +156,10 @@ func TestCodebase(t *testing.T) {
 	sent := len(github.Requests())
 	if read(); len(github.Requests()) > sent {
 		t.Errorf("not cached: %v", github.Requests()[sent:])
+	}
+
+	if names, err := source.Dir(ctx, "1.9.0", "internal"); fmt.Sprint(names, err) != "[schemas] <nil>" {
+		t.Errorf("a small folder gives %q, %v", names, err)
 	}
 
 	_, noFile := source.File(ctx, "1.9.0", "README.md")

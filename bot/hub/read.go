@@ -1,8 +1,10 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"net/http"
 	"net/url"
@@ -36,9 +38,6 @@ func (r *Repo) LowOnRequests() bool {
 	defer r.transport.mu.Unlock()
 	return r.transport.low
 }
-
-// ErrPullRequest is returned for the number of a pull request.
-var ErrPullRequest = errors.New("that is a pull request, not an issue")
 
 // Issue reads an issue.
 func (r *Repo) Issue(ctx context.Context, number int) (thread.Issue, error) {
@@ -125,10 +124,23 @@ var deeds = []thread.EventKind{
 	"assigned", "unassigned", "milestoned", "demilestoned", "pinned", "transferred",
 }
 
-func (r *Repo) withEvents(ctx context.Context, issue thread.Issue, history []thread.Event) (thread.Thread, error) {
-	for e, err := range r.client.Issues.ListIssueEventsIter(ctx, r.owner, r.name, issue.Number, fullPages()) {
+// withEvents fails only for a rate limit. Comments alone are enough to answer a report.
+func (r *Repo) withEvents(ctx context.Context, issue thread.Issue, comments []thread.Event) (thread.Thread, error) {
+	t := thread.Thread{Issue: issue}
+	events, err := r.events(ctx, issue.Number)
+	if _, limited := errors.AsType[Limited](err); limited || ctx.Err() != nil {
+		return t, cmp.Or(err, ctx.Err())
+	}
+	if err != nil {
+		t.Unread = fmt.Errorf("cannot read the events of the issue: %w", err)
+	}
+	return t.With(append(comments, events...)...), nil
+}
+
+func (r *Repo) events(ctx context.Context, number int) (history []thread.Event, _ error) {
+	for e, err := range r.client.Issues.ListIssueEventsIter(ctx, r.owner, r.name, number, fullPages()) {
 		if err != nil {
-			return thread.Thread{}, named(err)
+			return nil, err
 		}
 		if e.Assigner != nil {
 			e.Actor = e.Assigner
@@ -137,8 +149,7 @@ func (r *Repo) withEvents(ctx context.Context, issue thread.Issue, history []thr
 			history = append(history, thread.Event{Kind: kind, Actor: r.actor(e.Actor), At: e.GetCreatedAt().Time, Label: e.GetLabel().GetName()})
 		}
 	}
-	t := thread.Thread{Issue: issue}
-	return t.With(history...), nil
+	return history, nil
 }
 
 // IsMaintainer reports whether a person has the triage role or above.
@@ -153,7 +164,7 @@ func (r *Repo) IsMaintainer(ctx context.Context, login string) (bool, error) {
 	}
 	// The permission folds triage into read, and a custom role has a name of its own.
 	return slices.Contains([]string{"admin", "write"}, level.GetPermission()) || level.GetRoleName() == "triage" ||
-		level.GetUser().GetPermissions().GetTriage(), err
+		level.GetUser().GetPermissions().GetTriage(), named(err)
 }
 
 func (r *Repo) issue(i *github.Issue) thread.Issue {

@@ -18,8 +18,9 @@ import (
 // to the API's host, renews a token that GitHub refuses, and sends nothing
 // while a rate limit lasts, because GitHub bans those who carry on.
 type transport struct {
-	api    *url.URL
-	signIn func() http.RoundTripper
+	api          *url.URL
+	signIn       func() http.RoundTripper
+	installation int64
 
 	mu      sync.Mutex
 	signed  http.RoundTripper
@@ -79,7 +80,7 @@ func (t *transport) send(r *http.Request, signInAgain bool) (*http.Response, err
 	signed, until := t.signed, t.until
 	t.mu.Unlock()
 	if time.Now().Before(until) {
-		return nil, Limited{until}
+		return nil, Limited{t.installation, until}
 	}
 
 	response, err := signed.RoundTrip(r)
@@ -118,21 +119,25 @@ func (t *transport) note(response *http.Response) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.low = counted && remaining < limit/5
+	usedUp := counted && remaining == 0 && time.Now().Unix() <= reset
 	switch {
 	case !refused:
 		if response.Request.Method != http.MethodGet { // Reads go on working while writes are limited.
 			t.backoff = 0
 		}
+		if usedUp { // That was the last request which GitHub allows.
+			t.until = time.Unix(reset+1, 0)
+		}
 		return nil
 	case told:
 		t.until = time.Now().Add(time.Duration(retryAfter) * time.Second)
-	case counted && remaining == 0 && time.Now().Unix() <= reset:
+	case usedUp:
 		t.until = time.Unix(reset+1, 0)
 	default:
 		t.backoff = min(max(time.Minute, 2*t.backoff), time.Hour)
 		t.until = time.Now().Add(t.backoff)
 	}
-	return Limited{t.until}
+	return Limited{t.installation, t.until}
 }
 
 // bearer signs requests with a token, if it is not empty.

@@ -57,8 +57,7 @@ func (r *Repo) react(ctx context.Context, number int, a thread.Action) (err erro
 	} else {
 		_, _, err = r.client.Reactions.CreateIssueCommentReaction(ctx, r.owner, r.name, a.Comment, a.Text)
 	}
-	// A deleted comment or a user who has blocked the App must not hold up the work.
-	return unless(unless(err, http.StatusNotFound), http.StatusForbidden)
+	return err
 }
 
 // addLabel sends the form that GitHub's description of its API has. go-github sends a bare list.
@@ -79,11 +78,4 @@ func (r *Repo) ensureLabel(ctx context.Context, label thread.Label) error {
 	_, _, err = r.client.Issues.CreateLabel(ctx, r.owner, r.name,
 		github.CreateIssueLabelRequest{Name: label.Name, Color: &label.Color, Description: &label.Description})
 	return unless(err, http.StatusUnprocessableEntity) // Another job has just created it.
-}
-
-func unless(err error, harmless int) error {
-	if status(err) == harmless {
-		return nil
-	}
-	return err
 }

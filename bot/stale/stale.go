@@ -86,6 +86,13 @@ func NeedsHistory(issue thread.Issue, bug Bug, rules settings.Stale, now time.Ti
 	return labelled || len(Decide(thread.Thread{Issue: issue}, bug, rules, now)) > 0
 }
 
+// GuessHistory spares the reading of a history that cannot change what Decide returns: that
+// of an open issue without comments or the label, which nothing has touched for long enough.
+func GuessHistory(issue thread.Issue, rules settings.Stale, now time.Time) (t thread.Thread, sure bool) {
+	t = thread.Thread{Issue: issue, History: []thread.Event{{Kind: thread.Edited, At: issue.Updated}}}
+	return t, !issue.Closed && issue.Comments == 0 && !issue.Has(rules.Label().Name) && daysBetween(issue.Updated, now) >= rules.Days
+}
+
 func whySpared(t thread.Thread, bug Bug, exempt settings.Exempt) string {
 	switch {
 	case bug.Reproduces:

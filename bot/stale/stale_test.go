@@ -168,6 +168,12 @@ func TestRandomHistories(t *testing.T) {
 			if len(actions) > 0 && !l.Closed && !NeedsHistory(l.Issue, l.bug, l.rules, l.now()) {
 				t.Fatalf("%v are due, and the history would not be read", actions)
 			}
+			if l.Comments, l.Updated = 0, l.Created; len(l.History) > 0 {
+				l.Comments, l.Updated = 1+l.Last(is(thread.Commented)), l.History[len(l.History)-1].At
+			}
+			if guess, sure := GuessHistory(l.Issue, l.rules, l.now()); sure && fmt.Sprint(Decide(guess, l.bug, l.rules, l.now())) != fmt.Sprint(actions) {
+				t.Fatalf("%v are due, and a guess of the history says otherwise: %+v", actions, l)
+			}
 			for i, a := range actions {
 				if a.Verb == thread.Close {
 					closings++

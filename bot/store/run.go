@@ -93,6 +93,11 @@ type Run struct {
 	Problem           Problem
 }
 
+// OwesAnAnswer reports whether the run was commanded, and the thread has yet to hear of its end.
+func (r Run) OwesAnAnswer() bool {
+	return r.Origin == Commanded && (r.State.Active() || r.State != Cancelled && r.Due&DueVerdict != 0)
+}
+
 // Counts reports whether the findings speak for the report. An author can
 // supply any old bug of the provider, which must not label this one.
 func (r Run) Counts() bool {

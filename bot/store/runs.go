@@ -93,6 +93,14 @@ type Case struct {
 	Standing Run
 }
 
+// Current returns the active run, or else the standing one.
+func (c Case) Current() Run {
+	if c.Latest.State.Active() {
+		return c.Latest
+	}
+	return c.Standing
+}
+
 // Case returns all that is known of an issue.
 func (s *Store) Case(ctx context.Context, id IssueID) (c Case, err error) {
 	if c.Issue, err = s.Issue(ctx, id); err != nil || c.Digest == "" {

@@ -6,6 +6,8 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"time"
+
+	"github.com/pressly/goose/v3"
 )
 
 type querier interface {
@@ -24,6 +26,14 @@ func (s *Store) querier() querier {
 func (s *Store) exec(ctx context.Context, query string, args ...any) error {
 	_, err := s.querier().ExecContext(ctx, query, args...)
 	return err
+}
+
+// erase runs a deletion, of which SQLite's log would otherwise keep the old pages.
+func (s *Store) erase(ctx context.Context, query string, args ...any) error {
+	if deleted, err := s.changed(ctx, query, args...); !deleted || s.name != goose.DialectSQLite3 {
+		return err
+	}
+	return s.exec(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
 }
 
 // changed runs a statement and reports whether it changed a row.

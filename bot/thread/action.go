@@ -51,6 +51,13 @@ const (
 	NotPlanned = "not_planned"
 )
 
+// The reactions, as GitHub spells them.
+const (
+	Eyes     = "eyes"
+	ThumbsUp = "+1"
+	Confused = "confused"
+)
+
 // An Action is one write to an issue.
 type Action struct {
 	Verb Verb

@@ -76,6 +76,21 @@ type Event struct {
 type Thread struct {
 	Issue
 	History []Event
+	// Unread says why the history has only comments, when GitHub did not list the other events.
+	Unread error
+}
+
+// Recall stands in for events that are unread, with the labels that the App
+// remembers adding. Someone else has removed any of them that is gone.
+func (t Thread) Recall(added []string) Thread {
+	for _, label := range added {
+		e := Event{Kind: Unlabeled, Label: label}
+		if t.Has(label) {
+			e.Kind, e.Actor = Labeled, Actor{Bot: true, Self: true}
+		}
+		t = t.With(e)
+	}
+	return t
 }
 
 // Last returns the index of the last event that matches, or -1.

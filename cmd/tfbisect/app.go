@@ -50,8 +50,12 @@ func (s *appSettings) define(flags *pflag.FlagSet) {
 }
 
 func defineAddresses(flags *pflag.FlagSet, githubURL, publicURL *string) {
-	flags.StringVar(githubURL, "github-url", "", "`URL` of the API of a GitHub Enterprise Server")
+	defineGitHubURL(flags, githubURL)
 	flags.StringVar(publicURL, "public-url", "", "`URL` at which GitHub and readers reach the server")
+}
+
+func defineGitHubURL(flags *pflag.FlagSet, into *string) {
+	flags.StringVar(into, "github-url", "", "`URL` of the API of a GitHub Enterprise Server")
 }
 
 type quotaFlag struct {
@@ -104,7 +108,7 @@ func (s *appSettings) withApp(ctx context.Context, f func(*bot.App) error) error
 		return err
 	}
 	// The programs that fetch releases inherit the environment.
-	for _, name := range []string{"PRIVATE_KEY", "WEBHOOK_SECRET", "OPERATOR_TOKEN", "DATABASE"} {
+	for _, name := range []string{"PRIVATE_KEY", "WEBHOOK_SECRET", "OPERATOR_TOKEN", "DATABASE", "MODEL_KEY", "GITHUB_TOKEN"} {
 		_ = os.Unsetenv("TFBISECT_" + name) // It fails only for a malformed name.
 	}
 	host, err := hub.ParseHost(s.githubURL)

@@ -87,6 +87,34 @@ func BenchmarkWebhooks(b *testing.B) {
 	}
 }
 
+// BenchmarkFirstComment times the README's report from its webhook to its comment,
+// on an idle server whose cache a first report has filled.
+func BenchmarkFirstComment(b *testing.B) {
+	d := deploy(b, storetest.SQLite(b))
+	d.build()
+	d.start("serve")
+	var took []time.Duration
+	for range 6 {
+		issue, commented := d.openExample("reporter"), make(chan time.Time, 1)
+		d.github.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			if next.ServeHTTP(w, r); r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/comments") {
+				commented <- time.Now()
+			}
+		})
+		start := time.Now()
+		d.send(issue.Opened)
+		d.settle()
+		if said := fmt.Sprint(issue.View().Said()); !strings.Contains(said, "Regression in 3.20.0, fixed in 3.21.0") {
+			b.Fatalf("the comment is %s", said)
+		}
+		took = append(took, (<-commented).Sub(start))
+	}
+	warm := slices.Sorted(slices.Values(took[1:]))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(warm[len(warm)/2].Seconds(), "median-s")
+	b.ReportMetric(warm[len(warm)-1].Seconds(), "slowest-s")
+}
+
 // BenchmarkSweep sweeps 10,000 open issues of 4 KB, opened over five years, of which
 // two in three have a conversation. Only the pace of writes is lifted: 300 take seven minutes.
 func BenchmarkSweep(b *testing.B) {

@@ -9,12 +9,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
+	"github.com/tfbisect/tfbisect/repro"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/release/releasetest"
 )
@@ -36,7 +38,7 @@ func deploy(tb testing.TB, database string) *deployment {
 	d.repo = d.github.AddRepo(hubtest.Owner + "/terraform-provider-aws")
 	c := hubtest.Credentials()
 	d.set(fmt.Sprint("APP_ID=", c.AppID), "PRIVATE_KEY="+c.PrivateKey, "WEBHOOK_SECRET="+c.WebhookSecret, "GITHUB_URL="+d.github.API,
-		"DATABASE="+database, "LISTEN=127.0.0.1:0", "SCHEDULE=off", "SOURCE="+release.CondaForge, "CACHE="+releasetest.Store(tb).Stats().Folder)
+		"DATABASE="+database, "LISTEN=127.0.0.1:0", "SCHEDULE=off", "LEASE=10m", "SOURCE="+release.CondaForge, "CACHE="+releasetest.Store(tb).Stats().Folder)
 	return d
 }
 
@@ -46,8 +48,22 @@ func (d *deployment) set(settings ...string) {
 	}
 }
 
+// mirror makes a folder the source, and returns it.
+func (d *deployment) mirror(releases ...release.Release) string {
+	mirror := mirrorOf(d, releases...)
+	d.set("SOURCE="+mirror, "CACHE="+d.TempDir(), "TOOLS="+releasetest.Tools(d))
+	return mirror
+}
+
+func mirrorOf(tb testing.TB, releases ...release.Release) string {
+	mirror := tb.TempDir()
+	releasetest.Publish(tb, mirror, append(slices.Clone(releases), repro.PinnedCLI.Release)...)
+	return mirror
+}
+
 // build replaces the test binary by the one that users run, for measurements.
 func (d *deployment) build() {
+	d.set("LEASE=") // The default, in place of one that no busy machine lets run out.
 	d.binary = filepath.Join(d.TempDir(), "tfbisect")
 	if output, err := exec.CommandContext(d.Context(), "go", "build", "-o", d.binary, ".").CombinedOutput(); err != nil {
 		d.Fatalf("%v: %s", err, output)

@@ -31,7 +31,8 @@ func addSettings(cmd *cobra.Command, define func(*pflag.FlagSet)) {
 func readEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(f *pflag.Flag) {
 		for _, variable := range f.Annotations[variableKey] {
-			if value := os.Getenv(variable); value != "" && !f.Changed {
+			// A secret from a file often keeps its line's end.
+			if value := strings.TrimRight(os.Getenv(variable), "\r\n"); value != "" && !f.Changed {
 				if cause := f.Value.Set(value); cause != nil {
 					err = usagef("%s is not valid: %v", variable, cause)
 				}

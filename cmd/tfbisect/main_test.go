@@ -12,26 +12,33 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 	"github.com/tfbisect/tfbisect/repro"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/release/releasetest"
+	"github.com/tfbisect/tfbisect/repro/sandbox"
 )
 
 // TestMain puts this binary on PATH as tfbisect.
 func TestMain(m *testing.M) {
 	repro.ServeIfInside()
+	bottest.Check(os.Setenv("GORACE", "atexit_sleep_ms=0")) // Else each command waits a second as it ends.
 	testscript.Main(storetest.M{M: m}, map[string]func(){"tfbisect": main})
 }
 
 // TestScripts runs testdata/script. The scripts have conda-forge as their
-// source, the user's cache, and the project's examples in $EXAMPLES.
+// source, the user's cache, the project's examples in $EXAMPLES, and a small mirror in $MIRROR.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
 		t.Fatal(err)
 	}
-	cache := releasetest.Store(t).Stats().Folder
+	cache, mirror := releasetest.Store(t).Stats().Folder, ""
+	if sandbox.Supported() == nil {
+		mirror = mirrorOf(t, lengthReleases...)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
@@ -46,6 +53,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("TFBISECT_SOURCE", release.CondaForge)
 			env.Setenv("TFBISECT_CACHE", cache)
 			env.Setenv("EXAMPLES", examples)
+			env.Setenv("MIRROR", mirror)
+			env.Setenv("TFBISECT_TOOLS", releasetest.Tools(t))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"fails": fails},

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tfbisect/tfbisect/bot"
 	"github.com/tfbisect/tfbisect/bot/codebase"
+	"github.com/tfbisect/tfbisect/bot/intake"
 	"github.com/tfbisect/tfbisect/bot/triage"
 	"github.com/tfbisect/tfbisect/repro/report"
 )
@@ -39,7 +39,7 @@ func (f *requestFlags) define(flags *pflag.FlagSet) {
 }
 
 func (f *requestFlags) defineSettings(flags *pflag.FlagSet) {
-	flags.StringVar(&f.githubURL, "github-url", "", "`URL` of the API of a GitHub Enterprise Server")
+	defineGitHubURL(flags, &f.githubURL)
 	flags.StringVar(&f.githubToken, "github-token", "", "`token` for reading a private issue")
 }
 
@@ -62,7 +62,7 @@ func (f *requestFlags) read(ctx context.Context, flags *pflag.FlagSet, input str
 	if f.provider != "" && !strings.Contains(f.provider, "/") {
 		f.provider = "hashicorp/" + f.provider
 	}
-	request.Provider = cmp.Or(f.provider, request.Provider)
+	request.Provider = cmp.Or(strings.ToLower(f.provider), request.Provider)
 	if request.Terraform, request.TerraformPath, err = f.cli(); err != nil {
 		return request, err
 	}
@@ -76,8 +76,8 @@ func (f *requestFlags) read(ctx context.Context, flags *pflag.FlagSet, input str
 
 func (f *requestFlags) readInput(ctx context.Context, input string) (request triage.Request, err error) {
 	switch {
-	case bot.IsIssueURL(input):
-		issue, err := bot.ReadIssue(ctx, input, f.githubURL, f.githubToken)
+	case intake.IsURL(input):
+		issue, err := intake.Read(ctx, input, f.githubURL, f.githubToken)
 		if err != nil {
 			return request, err
 		}

@@ -2,12 +2,14 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +17,8 @@ import (
 
 	"github.com/prometheus/procfs"
 
+	"github.com/tfbisect/tfbisect/bot/bottest"
+	"github.com/tfbisect/tfbisect/bot/store/storetest"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/release/releasetest"
 	"github.com/tfbisect/tfbisect/templates"
@@ -99,5 +103,17 @@ func TestRunReadsAnIssueByItsURL(t *testing.T) {
 	var findings templates.Findings
 	if err != nil || json.Unmarshal(out, &findings) != nil || findings.Verdict != templates.NotABugReport || findings.Title != "Feature request: a new resource" {
 		t.Errorf("got %v: %s", err, out)
+	}
+}
+
+func TestServerOutlivesItsTerminalUnderNohup(t *testing.T) {
+	t.Parallel()
+	d := deploy(t, storetest.SQLite(t))
+	d.binary = "nohup"
+	server := d.launch("tfbisect", "serve")
+	d.await(server, `"msg":"started"`)
+	status := bottest.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", server.Process.Pid)))
+	if !regexp.MustCompile(`SigIgn:\t\w*[13579bdf]\n`).Match(status) { // SIGHUP is the lowest bit.
+		t.Errorf("it does not ignore a hang-up:\n%s", status)
 	}
 }

@@ -9,11 +9,21 @@ import (
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
+	"github.com/tfbisect/tfbisect/repro/release"
 )
+
+// lengthReport is a real regression of a small provider, whose probes take a fraction of the time of aws's.
+const lengthReport = "With random provider 3.4.1:\n\n```hcl\n" + `resource "random_string" "suffix" {
+  length  = 0
+  special = false
+}` + "\n```\n\n```\nError: Invalid Attribute Value\n\nValue must be at least 1, got: 0\n```\n"
+
+var lengthReleases = []release.Release{{Product: "hashicorp/random", Version: "3.1.0"}, {Product: "hashicorp/random", Version: "3.4.1"}}
 
 func TestWebhookEndsInOneComment(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, database string) {
 		d := deploy(t, database)
+		d.mirror(lengthReleases...)
 		d.set("PUBLIC_URL=https://tfbisect.example.com")
 		if store.IsPostgres(database) {
 			d.start("serve", "--runs", "0")
@@ -22,10 +32,11 @@ func TestWebhookEndsInOneComment(t *testing.T) {
 		} else {
 			d.start("serve")
 		}
-		for _, tag := range []string{"v3.18.0", "v3.19.0", "v3.20.0", "v3.21.0"} {
-			d.repo.SetFile(tag, "CHANGELOG.md", "## 3.20.0 (December 1, 2020)\n\nENHANCEMENTS:\n\n* resource/aws_backup_plan: Check the retention\n")
+		repo := d.github.AddRepo(hubtest.Owner + "/terraform-provider-random")
+		for _, r := range lengthReleases {
+			repo.SetFile("v"+r.Version, "CHANGELOG.md", "## 3.4.1 (August 31, 2022)\n\nENHANCEMENTS:\n\n* resource/random_string: Check the length\n")
 		}
-		issue := d.openExample("reporter")
+		issue := repo.Open("reporter", "random_string refuses a length of 0", lengthReport)
 		d.send(issue.Opened)
 		d.send(issue.Opened)
 		d.settle()
@@ -35,8 +46,8 @@ func TestWebhookEndsInOneComment(t *testing.T) {
 			t.Fatalf("comments %q, labels %q", view.Said(), view.Labels)
 		}
 		comment := view.Said()[0]
-		d.Holds(comment, "Regression in 3.20.0, fixed in 3.21.0", "Check the retention", "Smallest configuration", "tfbisect run "+d.github.URL)
-		d.Holds(d.Get(d.url+regexp.MustCompile(`/runs/\w+`).FindString(comment)), "200 OK", "to be at least (90)")
+		d.Holds(comment, "Regression in 3.4.1", "Pin 3.1.0", "Check the length", "Smallest configuration", "tfbisect run "+d.github.URL)
+		d.Holds(d.Get(d.url+regexp.MustCompile(`/runs/\w+`).FindString(comment)), "200 OK", "must be at least 1")
 		d.Holds(d.Get(d.url+"/readyz"), "200 OK")
 	})
 }

@@ -17,7 +17,7 @@ import (
 func TestSetupGivesCredentialsThatWork(t *testing.T) {
 	t.Parallel()
 	d, file := deploy(t, storetest.SQLite(t)), filepath.Join(t.TempDir(), "tfbisect.env")
-	d.set("APP_ID=", "PRIVATE_KEY=", "WEBHOOK_SECRET=")
+	d.set("APP_ID=", "PRIVATE_KEY=", "WEBHOOK_SECRET=", "USER_RUNS=5\r\n") // A variable may keep the end of its line.
 	setup := d.launch("setup", "--org", "acme", "--public-url", "https://tfbisect.example.com/", "--output", file)
 	start := d.await(setup, `(http://\S+)\n`)
 	page := html.UnescapeString(d.Get(start))

@@ -9,7 +9,6 @@ import (
 	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/settings"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
-	"github.com/tfbisect/tfbisect/repro"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/release/releasetest"
 )
@@ -24,14 +23,6 @@ func aws(version string) release.Release {
 	return release.Release{Product: "hashicorp/aws", Version: version}
 }
 
-// mirror makes a folder the source, with a cache of its own, and returns it.
-func (d *deployment) mirror(releases ...release.Release) string {
-	mirror := d.TempDir()
-	d.set("SOURCE="+mirror, "CACHE="+d.TempDir(), "TOOLS="+releasetest.Tools(d))
-	releasetest.Publish(d, mirror, append(releases, repro.PinnedCLI.Release)...)
-	return mirror
-}
-
 func TestSweepSparesABugUntilAReleaseFixesIt(t *testing.T) {
 	t.Parallel()
 	d := deploy(t, storetest.SQLite(t))
@@ -42,7 +33,7 @@ func TestSweepSparesABugUntilAReleaseFixesIt(t *testing.T) {
 	d.github.Skip(800 * 24 * time.Hour)
 	server := d.start("serve")
 	d.send(issue.Opened)
-	d.settle()
+	d.Until("it is labelled", func() bool { return len(issue.View().Labels) == 2 }) // The smallest configuration does not matter here.
 	bottest.Check(server.end(syscall.SIGTERM))
 
 	d.run("sweep")

@@ -39,11 +39,24 @@ func show(file *os.File, draw func(screen)) error {
 	return buffer.Flush()
 }
 
+// writeJSON also escapes the characters that JSON allows and a terminal would obey.
 func writeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	for _, r := range text.String() {
+		if steers(r) {
+			fmt.Fprintf(out, `\u%04x`, r)
+		} else {
+			fmt.Fprintf(out, "%c", r)
+		}
+	}
+	return out.Flush()
 }
 
 func (s screen) isTerminal() bool { return s.width > 0 }
@@ -109,11 +122,15 @@ func (s screen) quote(st style, text string) {
 	}
 }
 
-// printable drops what would let a stranger's text steer a terminal: control
-// characters other than newline and tab, and marks that reorder text.
+// steers reports whether a character would let a stranger's text steer a terminal:
+// it is a control character other than newline and tab, or a mark that reorders text.
+func steers(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+}
+
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if steers(r) {
 			return -1
 		}
 		return r

@@ -94,3 +94,10 @@ func TestLiveLineShowsWhatIsUnderWay(t *testing.T) {
 		}
 	})
 }
+
+func TestJSONCannotSteerTheTerminal(t *testing.T) {
+	var out strings.Builder
+	if err := writeJSON(&out, "é<\x1b\u009b\u202e"); err != nil || out.String() != `"é<\u001b\u009b\u202e"`+"\n" {
+		t.Errorf("got %q, %v", &out, err)
+	}
+}

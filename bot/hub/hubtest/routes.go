@@ -2,12 +2,10 @@ package hubtest
 
 import (
 	"crypto/rand"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -26,12 +24,13 @@ func (s *Server) routes() *http.ServeMux {
 		"POST /app/installations/{id}/access_tokens": s.createToken,
 		"GET /app/hook/deliveries":                   s.listDeliveries,
 		"GET /app/hook/deliveries/{id}":              s.getDelivery,
+		"POST /app/hook/deliveries/{id}/attempts":    s.redeliver,
 	} {
 		mux.Handle(route, s.handle(s.asApp(f)))
 	}
 	for route, f := range map[string]func(call) reply{
 		"GET /contents/{path...}":               getFile,
-		"GET /git/matching-refs/tags/{prefix}":  listTags,
+		"GET /tags":                             listTags,
 		"GET /git/trees/{sha}":                  getTree,
 		"GET /collaborators/{user}/permission":  getPermission,
 		"GET /labels/{name}":                    getLabel,
@@ -153,47 +152,14 @@ func (s *Server) getDelivery(c call) reply {
 	return notFound()
 }
 
-func getFile(c call) reply {
-	text, exists := c.repo.files[c.URL.Query().Get("ref")][c.PathValue("path")]
-	if !exists {
-		return notFound()
-	}
-	if !strings.Contains(c.Header.Get("Accept"), ".raw") {
-		return refuse(http.StatusNotImplemented, "The stand-in serves files only raw")
-	}
-	c.header.Set("Content-Type", "application/vnd.github.raw+json")
-	return ok([]byte(text))
-}
-
-func listTags(c call) reply {
-	tags := slices.DeleteFunc(slices.Sorted(maps.Keys(c.repo.files)), func(tag string) bool { return !strings.HasPrefix(tag, c.PathValue("prefix")) })
-	return ok(each(tags, func(tag string) object {
-		return object{"ref": "refs/tags/" + tag, "node_id": "", "url": c.repo.url(), "object": object{"type": "commit", "sha": strings.Repeat("0", 40), "url": c.repo.url()}}
-	}))
-}
-
-// getTree takes a tag, or for a folder its tag and path in hex, in place of a hash.
-func getTree(c call) reply {
-	name := c.PathValue("sha")
-	if decoded, err := hex.DecodeString(name); err == nil {
-		name = string(decoded)
-	}
-	tag, folder, _ := strings.Cut(name, ":")
-	if c.repo.files[tag] == nil {
-		return notFound()
-	}
-	types := map[string]string{}
-	for file := range c.repo.files[tag] {
-		if rest, inside := strings.CutPrefix(file, folder); inside {
-			entry, _, nested := strings.Cut(rest, "/")
-			if types[entry] = "blob"; nested {
-				types[entry] = "tree"
-			}
+func (s *Server) redeliver(c call) reply {
+	for _, d := range s.deliveries {
+		if d.id == c.number("id") {
+			go d.Send()
+			return reply{http.StatusAccepted, object{}}
 		}
 	}
-	return ok(object{"sha": name, "truncated": false, "tree": each(slices.Sorted(maps.Keys(types)), func(entry string) object {
-		return object{"path": entry, "mode": "100644", "type": types[entry], "sha": hex.EncodeToString([]byte(tag + ":" + path.Join(folder, entry) + "/"))}
-	})})
+	return notFound()
 }
 
 func getPermission(c call) reply {

@@ -75,6 +75,17 @@ func (r *Repo) showLabel(name string) object {
 	return label.linked(r.url()+"/labels", "")
 }
 
+func (r *Repo) showFile(name, text string) object {
+	file := object{
+		"type": "file", "name": path.Base(name), "path": name, "size": len(text), "sha": "", "encoding": "none", "content": "",
+		"_links": object{"self": r.url(), "git": nil, "html": nil},
+	}
+	if len(text) <= 1<<20 {
+		file["encoding"], file["content"] = "base64", []byte(text)
+	}
+	return file.linked(r.url(), "download git html")
+}
+
 func (i *Issue) url() string { return fmt.Sprint(i.repo.url(), "/issues/", i.Number) }
 
 func (i *Issue) show() object {

@@ -23,6 +23,15 @@ CREATE TABLE issues (
     PRIMARY KEY (repo, number)
 );
 
+-- The labels that the App has added to an issue and not taken back.
+CREATE TABLE labels (
+    repo   BIGINT NOT NULL,
+    number BIGINT NOT NULL,
+    name   TEXT NOT NULL,
+    PRIMARY KEY (repo, number, name),
+    FOREIGN KEY (repo, number) REFERENCES issues ON DELETE CASCADE
+);
+
 CREATE TABLE runs (
     id          TEXT PRIMARY KEY,
     repo        BIGINT NOT NULL,

@@ -6,6 +6,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/tfbisect/tfbisect/bot/answer"
+	"github.com/tfbisect/tfbisect/bot/intake"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/thread"
 	"github.com/tfbisect/tfbisect/bot/web"
@@ -46,7 +47,15 @@ func (v *visit) publish(ctx context.Context, t thread.Thread, c store.Case) ([]t
 }
 
 func (v *visit) answer(ctx context.Context, t thread.Thread, c store.Case) (_ []thread.Action, err error) {
-	situation := answer.Situation{Thread: t, Settings: v.settings, Case: c}
+	if t.Unread != nil {
+		v.store.Log.Warn("labels go by memory", "repo", v.repo.Name, "issue", t.Number, "error", t.Unread.Error())
+		added, err := v.store.AddedLabels(ctx, c.IssueID)
+		if err != nil {
+			return nil, err
+		}
+		t = t.Recall(added)
+	}
+	situation := answer.Situation{Thread: t, Settings: v.settings, Case: c, Provider: intake.ProviderOf(v.repo.Name, v.settings.Provider)}
 	if v.options.PublicURL != "" {
 		situation.PageURL = v.options.PublicURL + web.RunPath(c.Standing.ID)
 	}

@@ -6,9 +6,6 @@ import (
 	"github.com/tfbisect/tfbisect/bot/store"
 )
 
-// onRepositoryChange has nothing left to do: every event stores its repository.
-func (*App) onRepositoryChange(context.Context, event) error { return nil }
-
 func (a *App) onRepositoryGone(ctx context.Context, e event) error {
 	return a.store.ForgetRepo(ctx, e.Repo)
 }
@@ -24,4 +21,8 @@ func (a *App) onRepositoriesRemoved(ctx context.Context, e event) error {
 
 func (a *App) onUninstall(ctx context.Context, e event) error {
 	return a.store.ForgetInstallation(ctx, e.Repo.Installation)
+}
+
+func (a *App) onIssueGone(ctx context.Context, e event) error {
+	return a.holdIssue(ctx, e.issue(), func(ctx context.Context) error { return a.store.ForgetIssue(ctx, e.issue()) })
 }

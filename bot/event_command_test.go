@@ -6,7 +6,6 @@ import (
 
 	"github.com/tfbisect/tfbisect/bot"
 	"github.com/tfbisect/tfbisect/bot/bottest"
-	"github.com/tfbisect/tfbisect/bot/store/storetest"
 )
 
 func TestCommandIsAlwaysAnswered(t *testing.T) {
@@ -83,6 +82,15 @@ func TestRetractionHolds(t *testing.T) {
 	})
 }
 
+func TestRetractionShowsWhileTheNextRunIsAtWork(t *testing.T) {
+	inOneWorld(t, func(w *world) {
+		issue := w.report("regression")
+		issue.Comment("maintainer", "/bisect retract")
+		w.sendBeside(issue.Comment("maintainer", "/bisect\n"+config("slow")))
+		w.expect(issue, "", "withdrawn")
+	})
+}
+
 func TestAuthorsHCLEarnsLabelsOnlyForTheReportedBug(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		issue := w.report("passes")
@@ -96,15 +104,14 @@ func TestAuthorsHCLEarnsLabelsOnlyForTheReportedBug(t *testing.T) {
 }
 
 func TestMaintainersCommandGoesFirst(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t, storetest.SQLite(t), func(o *bot.Options) { o.Runs = 1 })
-	w.work()
-	w.midRun()
-	w.sendBeside(w.repo.Open("reporter", "automatic", bugReport("old bug")).Opened)
-	w.sendBeside(w.repo.Import("reporter", "author", bugReport("old bug")).Comment("reporter", "/bisect"))
-	w.sendBeside(w.repo.Import("reporter", "maintainer", bugReport("old bug")).Comment("maintainer", "/bisect"))
-	w.finishRuns()
-	for i, want := range []string{"maintainer", "author", "automatic"} {
-		w.Equal("order", w.triager.request(i+1).Report.Title, want)
-	}
+	inOneWorld(t, func(w *world) {
+		w.midRun()
+		w.sendBeside(w.repo.Open("reporter", "automatic", bugReport("old bug")).Opened)
+		w.sendBeside(w.repo.Import("reporter", "author", bugReport("old bug")).Comment("reporter", "/bisect"))
+		w.sendBeside(w.repo.Import("reporter", "maintainer", bugReport("old bug")).Comment("maintainer", "/bisect"))
+		w.finishRuns()
+		for i, want := range []string{"maintainer", "author", "automatic"} {
+			w.Equal("order", w.triager.request(i+1).Report.Title, want)
+		}
+	}, func(o *bot.Options) { o.Runs = 1 })
 }

@@ -1,4 +1,4 @@
-package bot
+package intake
 
 import (
 	"context"
@@ -18,25 +18,12 @@ var (
 	issuePath  = pattern.New(`^/([\w-]+/[\w.-]+)/(?:issues|pull)/(\d{1,9})/?$`)
 )
 
-// IsIssueURL reports whether an argument is meant as an address, and not as a file.
-func IsIssueURL(argument string) bool { return webAddress.In(argument) }
+// IsURL reports whether an argument is meant as an address, and not as a file.
+func IsURL(argument string) bool { return webAddress.In(argument) }
 
-// An Issue is one that was read by its address.
-type Issue struct {
-	Title, Body string
-
-	repo   string
-	remote *hub.Repo
-}
-
-// Request returns the issue's report with its provider and that provider's source.
-func (i Issue) Request() (triage.Request, error) {
-	return requestOf(i.Title, i.Body, "", i.repo, i.remote)
-}
-
-// ReadIssue reads an issue of the GitHub whose API is at githubURL, or of
+// Read reads an issue of the GitHub whose API is at githubURL, or of
 // github.com when that is empty. No other host is contacted, or given the optional token.
-func ReadIssue(ctx context.Context, issueURL, githubURL, token string) (Issue, error) {
+func Read(ctx context.Context, issueURL, githubURL, token string) (Issue, error) {
 	host, err := hub.ParseHost(githubURL)
 	if err != nil {
 		return Issue{}, triage.UsageError(err.Error())
@@ -65,5 +52,5 @@ func ReadIssue(ctx context.Context, issueURL, githubURL, token string) (Issue, e
 	case err != nil:
 		return Issue{}, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	return Issue{issue.Title, issue.Body, parts[1], remote}, nil
+	return Issue{Title: issue.Title, Body: issue.Body, Repo: parts[1], Remote: remote}, nil
 }

@@ -3,12 +3,14 @@ package bot_test
 import (
 	"fmt"
 	"net/http"
+	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/tfbisect/tfbisect/bot"
 	"github.com/tfbisect/tfbisect/bot/bottest"
 	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
+	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/store/storetest"
 )
 
@@ -29,7 +31,7 @@ func TestReportGetsOneCommentAndItsLabels(t *testing.T) {
 		w.Holds(fmt.Sprint(issue.View().Said()), "the_minimal_configuration", w.url+"/runs/")
 		w.Equal("colour of the new label", w.repo.Color("regression"), "b60205")
 		request := w.triager.request(0)
-		w.Equal("provider", request.Provider, "acme/aws")
+		w.Equal("provider", request.Provider, "hashicorp/aws")
 		w.Equal("changelog", string(bottest.Must(request.Codebase.File(w.Context(), "3.72.0", "CHANGELOG.md"))), "the changelog")
 	})
 }
@@ -54,6 +56,16 @@ func TestWhatGetsNoComment(t *testing.T) {
 	})
 }
 
+func TestEnterprisesAppServesItsOrganizations(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, storetest.SQLite(t))
+	w.once(http.MethodGet, "/app", func(rw http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		fmt.Fprint(rw, `{"slug": "tfbisect", "owner": {"id": 1, "slug": "an-enterprise"}}`)
+	})
+	w.work()
+	w.expect(w.report("old bug"), "reproduced", oldBug)
+}
+
 func TestAllowList(t *testing.T) {
 	inEachWorld(t, func(w *world) {
 		friend := w.github.AddRepo("friend/terraform-provider-aws").Open("reporter", title, bugReport("regression"))
@@ -61,28 +73,6 @@ func TestAllowList(t *testing.T) {
 		w.expect(friend, regressionLabels, regression)
 		w.expect(w.report("regression"), "")
 	}, func(o *bot.Options) { o.Allow = []string{"Friend"} })
-}
-
-func TestWebhookRefusals(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t, storetest.SQLite(t))
-	payload := w.repo.Open("reporter", title, bugReport("regression")).Opened.Payload
-	post := func(event, guid, secret string, payload []byte) int {
-		return hubtest.Post(w.url+"/webhook", event, guid, secret, payload)
-	}
-	w.Equal("unsigned", post("issues", "a", "", payload), http.StatusUnauthorized)
-	w.Equal("wrongly signed", post("issues", "a", "another secret", payload), http.StatusUnauthorized)
-	w.Equal("not JSON", post("issues", "a", hubtest.Secret, []byte("{")), http.StatusBadRequest)
-	w.Equal("no ID", post("issues", "", hubtest.Secret, payload), http.StatusBadRequest)
-	w.Equal("too large", post("issues", "a", hubtest.Secret, make([]byte, 5<<20+1)), http.StatusRequestEntityTooLarge)
-	w.Equal("unknown event", post("novelty", "b", hubtest.Secret, payload), http.StatusAccepted)
-	w.Equal("jobs", w.count("river_job"), 0)
-	if _, err := w.app.Handler("", ""); err == nil {
-		t.Error("it serves without a webhook secret")
-	}
-	w.store.Close()
-	w.Equal("without a database", post("issues", "a", hubtest.Secret, payload), http.StatusServiceUnavailable)
-	w.Holds(w.Get(w.url+"/healthz"), "503")
 }
 
 func TestEditsChangeTheCommentInPlace(t *testing.T) {
@@ -126,7 +116,7 @@ func TestReopenedIssueRunsAgain(t *testing.T) {
 
 func TestReplyWithHCLRunsANeedsInfo(t *testing.T) {
 	inEachWorld(t, func(w *world) {
-		issue := w.repo.Open("reporter", title+" with an error", "### Actual Behavior\n\n`terraform apply` fails on aws_vpc with provider 3.72.0.")
+		issue := w.vagueReport()
 		w.send(issue.Opened)
 		w.expect(issue, "needs-repro", "the configuration")
 		quoted := "> " + strings.ReplaceAll(config("old bug"), "\n", "\n> ")
@@ -138,6 +128,50 @@ func TestReplyWithHCLRunsANeedsInfo(t *testing.T) {
 		w.Equal("the reply's error", w.triager.request(1).Report.Errors[0].Summary, "name is too long")
 		w.send(issue.Comment("reporter", "My workaround:\n"+config("passes")))
 		w.Equal("runs", w.triager.runs.Load(), 2)
+	})
+}
+
+func TestReportersHCLIsNeverAskedForAgain(t *testing.T) {
+	inOneWorld(t, func(w *world) {
+		issue := w.vagueReport()
+		w.send(issue.Comment("reporter", config("regression")))
+		w.send(issue.Opened)
+		w.expect(issue, regressionLabels, regression)
+		w.send(issue.Edit(strings.ReplaceAll(vagueBody, "3.72.0", "3.73.0")))
+		w.send(issue.Comment("maintainer", "/bisect"))
+		w.expect(issue, regressionLabels, regression)
+		w.Equal("runs", w.triager.runs.Load(), 3)
+	})
+}
+
+func TestReplyReplacesARunThatWouldAskForIt(t *testing.T) {
+	inOneWorld(t, func(w *world) {
+		w.midRun()
+		issue := w.vagueReport()
+		w.sendBeside(issue.Opened)
+		w.sendBeside(issue.Comment("reporter", config("regression")))
+		w.finishRuns()
+		w.expect(issue, regressionLabels, regression)
+	}, func(o *bot.Options) { o.Runs = 1 })
+}
+
+func TestOnlyANewConfigurationReplacesAComments(t *testing.T) {
+	inOneWorld(t, func(w *world) {
+		issue := w.report("passes")
+		w.send(issue.Comment("maintainer", "/bisect\n"+config("regression")))
+		w.send(issue.Edit(strings.ReplaceAll(bugReport("passes"), "3.72.0", "3.73.0")))
+		w.expect(issue, regressionLabels, regression)
+		w.send(issue.Edit(bugReport("old bug")))
+		w.expect(issue, "reproduced", oldBug)
+		w.Equal("runs", w.triager.runs.Load(), 4)
+	})
+}
+
+func TestAnotherProvidersFaultEarnsNoLabel(t *testing.T) {
+	inOneWorld(t, func(w *world) {
+		issue := w.github.AddRepo(hubtest.Owner+"/terraform-provider-google").Open("reporter", title, bugReport("regression"))
+		w.send(issue.Opened)
+		w.expect(issue, "", "releases of `hashicorp/aws`, not of this repository's provider")
 	})
 }
 
@@ -174,88 +208,17 @@ func TestPastedSecretsAreNeverStored(t *testing.T) {
 
 func TestDataGoesWithItsIssueOrInstallation(t *testing.T) {
 	inEachWorld(t, func(w *world) {
-		deleted := w.report("regression")
+		deleted := w.report("regression in confidence")
 		w.report("old bug")
 		w.send(deleted.Do("maintainer", "deleted"))
 		w.Equal("runs", w.count("runs"), 1)
+		if !store.IsPostgres(w.database) {
+			w.Lacks(string(bottest.Must(exec.CommandContext(w.Context(), "cat", w.database, w.database+"-wal").Output())), "in confidence")
+		}
 		late := w.midRun().Comment("reporter", "/bisect")
 		w.send(w.repo.Uninstall())
 		w.github.ExpireTokens()
 		w.send(late)
 		w.Equal("rows", w.count("repos")+w.count("issues")+w.count("runs")+w.count("journal"), 0)
 	})
-}
-
-func TestSettings(t *testing.T) {
-	inEachWorld(t, func(w *world) {
-		w.configure("provider: hashicorp/aws\nlabels: {regression: type/regression, reproduced: false}\nresource_labels: {aws_vp*: service/vpc, aws_s3_*: service/s3}")
-		issue := w.report("regression")
-		w.expect(issue, "service/vpc type/regression", regression)
-		w.Equal("provider", w.triager.request(0).Provider, "hashicorp/aws")
-		w.send(issue.Edit(bugReport("passes")))
-		w.expect(issue, "", "Not reproduced")
-
-		w.configure("mode: command-only")
-		issue = w.report("regression, but only on request")
-		w.expect(issue, "")
-		w.send(issue.Comment("reporter", "/bisect"))
-		w.expect(issue, regressionLabels, regression)
-
-		w.configure("dry_run: true")
-		writes := len(w.github.Writes())
-		w.send(w.report("regression").Comment("maintainer", "/bisect help"))
-		w.Equal("writes", len(w.github.Writes()), writes)
-		w.Holds(w.log.String(), `msg="dry run: would write" repo=acme/terraform-provider-aws issue=3 action="add label \"regression\""`)
-	})
-}
-
-func TestBrokenSettingsHoldEverythingBack(t *testing.T) {
-	inEachWorld(t, func(w *world) {
-		w.configure("mode: automatic\ndryrun: true")
-		issue, asked := w.repo.Open("reporter", title, bugReport("regression")), w.repo.Import("reporter", title, bugReport("old bug"))
-		w.post(issue.Opened, asked.Comment("reporter", "/bisect"))
-		w.Until("both have failed", func() bool { return strings.Count(w.log.String(), "job failed") >= 2 })
-		w.Equal("writes", w.github.Writes(), []string{})
-		w.send(asked.Comment("maintainer", "/bisect"))
-		w.expect(asked, "", "line 2: `dryrun` is not a setting")
-		w.Holds(w.GetAs(operatorToken, w.url+"/operator"), "line 2")
-
-		w.configure("mode: automatic")
-		w.hurry()
-		w.expect(issue, regressionLabels, regression)
-	})
-}
-
-func TestQuotas(t *testing.T) {
-	inEachWorld(t, func(w *world) {
-		first, second := w.report("old bug"), w.report("regression")
-		w.expect(second, "")
-		w.send(first.Comment("reporter", "/bisect"))
-		w.expect(first, "reproduced", oldBug, "Try again in about 24 hours")
-
-		other, overRepo := w.repo.Open("other", title, bugReport("other bug")), w.repo.Open("third", title, bugReport("third bug"))
-		w.send(other.Opened)
-		w.send(overRepo.Opened, first.Comment("maintainer", "/bisect"))
-		w.expect(overRepo, "")
-		w.Equal("runs", w.triager.runs.Load(), 3)
-
-		w.github.Skip(day)
-		w.hurry()
-		w.expect(second, regressionLabels, regression)
-		w.expect(overRepo, "reproduced", oldBug)
-	}, func(o *bot.Options) { o.Quotas.UserRuns, o.Quotas.RepoRuns = 1, 2 })
-}
-
-func TestWritesArePaced(t *testing.T) {
-	inEachWorld(t, func(w *world) {
-		issues := []*hubtest.Issue{w.report("first bug"), w.report("second bug"), w.report("third bug")}
-		w.expect(issues[2], "")
-		for range 4 {
-			w.github.Skip(day / 24 / 60)
-			w.hurry()
-		}
-		for _, issue := range issues {
-			w.expect(issue, "reproduced", oldBug)
-		}
-	}, func(o *bot.Options) { o.Quotas.WritesPerMinute = 8 })
 }

@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"sync"
 	"time"
-
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
 // StatusHandler serves what an operator's tools ask of any process: health, readiness and metrics.
@@ -16,9 +14,7 @@ func (a *App) StatusHandler() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.Handle("GET /healthz", a.checking(database))
 	mux.Handle("GET /readyz", a.checking(database, check{"the sandbox cannot start", a.checkSandbox}))
-	mux.Handle("GET /metrics", promhttp.HandlerFor(a.metrics.registry, promhttp.HandlerOpts{
-		ErrorHandling: promhttp.ContinueOnError, MaxRequestsInFlight: 4,
-	}))
+	mux.Handle("GET /metrics", a.metrics)
 	return mux
 }
 

@@ -5,15 +5,9 @@ import (
 
 	"github.com/google/go-github/v93/github"
 
+	"github.com/tfbisect/tfbisect/bot/intake"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/thread"
-)
-
-// The reactions, by GitHub's names.
-const (
-	reactionWorking = "eyes"
-	reactionDone    = "+1"
-	reactionRefused = "confused"
 )
 
 // onReport runs a bug report that is new, has changed, or has come back.
@@ -29,36 +23,21 @@ func (a *App) onReport(ctx context.Context, e event) error {
 		if t.Closed || t.Locked || t.Author.Bot || c.Retracted {
 			return nil
 		}
-		digest, isBug := digestOf(t.Title, t.Body)
-		unchanged := digest == c.Digest
+		gist := intake.GistOf(t.Title, t.Body)
+		unchanged := gist.Digest == c.Digest
 		// A reopened issue deserves a look at today's releases, unless it has had one since.
-		again := e.Name == "issues.reopened" && !c.Latest.State.Active() && c.Latest.Created.Before(e.At)
-		if unchanged && !again || !isBug && c.Latest.ID == "" {
+		again := e.Name == "issues.reopened" && !c.Latest.State.Active() && !c.Latest.Created.After(e.Received)
+		if unchanged && !again || !gist.IsBug && c.Latest.ID == "" {
 			return nil
 		}
-		request := store.Request{Origin: store.Automatic, By: e.Sender}
+		request, last := store.Request{Origin: store.Automatic, By: e.Sender}, c.Current()
 		switch {
-		case c.Latest.State.Active() && c.Latest.Origin == store.Commanded: // The command is still owed its answer.
+		case c.Latest.OwesAnAnswer():
 			request = c.Latest.Request
-		case unchanged:
-			request.Supplied = c.Standing.Supplied
+		case unchanged, last.Reply != "" && intake.GistOf(last.Title, last.Body).Config == gist.Config:
+			request.Supplied = last.Supplied // Only a new configuration in the report replaces a comment's.
 		}
 		return v.startAutomatic(ctx, t, c.Issue, request, e.Sender)
-	})
-}
-
-// startAutomatic queues a run that no one is waiting for, as soon as the quotas of its cause allow.
-func (v *visit) startAutomatic(ctx context.Context, t thread.Thread, issue store.Issue, request store.Request, cause string) error {
-	quotas := v.options.Quotas.runs(v.repo, cause, false)
-	if err := orLater(v.store.Wait(ctx, 1, quotas...)); err != nil {
-		return err
-	}
-	begun := thread.Action{Verb: thread.React, Comment: request.Comment, Text: reactionWorking, Why: "a run is queued"}
-	if err := v.perform(ctx, t, begun); err != nil {
-		return err
-	}
-	return v.store.InTx(ctx, func(tx *store.Store) error {
-		return v.queueRun(ctx, tx, t.Issue, issue, request, priorityAutomatic, quotas)
 	})
 }
 
@@ -80,22 +59,17 @@ func (a *App) onEdit(ctx context.Context, e event) error {
 
 func sameRepro(issue *github.Issue, changes *github.EditChange) bool {
 	title, body := issue.GetTitle(), issue.GetBody()
-	after, _ := digestOf(title, body)
+	after := intake.GistOf(title, body)
 	if changes.GetTitle() != nil {
 		title = changes.GetTitle().GetFrom()
 	}
 	if changes.GetBody() != nil {
 		body = changes.GetBody().GetFrom()
 	}
-	before, _ := digestOf(title, body)
-	return before == after
+	return intake.GistOf(title, body) == after
 }
 
 // onUnlock publishes findings that the lock has held back.
 func (a *App) onUnlock(ctx context.Context, e event) error {
 	return a.store.Enqueue(ctx, publishJob{e.issue()})
-}
-
-func (a *App) onIssueGone(ctx context.Context, e event) error {
-	return a.holdIssue(ctx, e.issue(), func(ctx context.Context) error { return a.store.ForgetIssue(ctx, e.issue()) })
 }

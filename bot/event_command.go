@@ -2,13 +2,14 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/tfbisect/tfbisect/bot/answer"
 	"github.com/tfbisect/tfbisect/bot/command"
+	"github.com/tfbisect/tfbisect/bot/hub"
 	"github.com/tfbisect/tfbisect/bot/store"
 	"github.com/tfbisect/tfbisect/bot/thread"
-	"github.com/tfbisect/tfbisect/repro/secret"
 	"github.com/tfbisect/tfbisect/templates"
 )
 
@@ -26,7 +27,7 @@ func refusal(cmd command.Command, by caller, c store.Case) string {
 	case !by.author && !by.maintainer:
 		return templates.ReplyNotAllowed.Text()
 	case cmd.Mistake != "":
-		return templates.MistakeReply(secret.Mask(cmd.Mistake))
+		return templates.MistakeReply(cmd.Mistake)
 	case cmd.Verb == command.Cancel && !active:
 		return templates.ReplyNothingToCancel.Text()
 	case by.maintainer, cmd.Verb == command.Help:
@@ -44,28 +45,35 @@ func refusal(cmd command.Command, by caller, c store.Case) string {
 // obey answers a command, and then stores its effect together with the fact that it was dealt with.
 func (v *visit) obey(ctx context.Context, t thread.Thread, c store.Case, comment thread.Event, cmd command.Command) (err error) {
 	by := caller{login: comment.Actor.Login, author: t.IsReporter(comment.Actor)}
-	if by.maintainer, err = v.remote.IsMaintainer(ctx, by.login); err != nil {
+	// The author needs no role, so GitHub's refusal to tell it does not stop them.
+	if by.maintainer, err = v.remote.IsMaintainer(ctx, by.login); err != nil && (!by.author || !errors.Is(err, hub.ErrForbidden)) {
 		return err
 	}
 	if text := refusal(cmd, by, c); text != "" {
-		return v.reply(ctx, t, c, by, reactionRefused, text)
+		return v.reply(ctx, t, c, by, thread.Confused, text)
 	}
 	switch cmd.Verb {
 	case command.Help:
-		return v.reply(ctx, t, c, by, reactionDone, templates.ReplyHelp.Text())
+		return v.reply(ctx, t, c, by, thread.ThumbsUp, templates.ReplyHelp.Text())
 	case command.Cancel:
-		return v.acknowledge(ctx, t, c, reactionDone, nil, func(tx *store.Store) error { return tx.CancelRuns(ctx, c.IssueID) })
+		return v.acknowledge(ctx, t, c, thread.ThumbsUp, nil, func(tx *store.Store) error { return tx.CancelRuns(ctx, c.IssueID) })
 	case command.Retract:
-		c.Retracted = true
-		return v.acknowledge(ctx, t, c, reactionDone, nil, func(tx *store.Store) error {
-			if err := tx.WithdrawRuns(ctx, c.IssueID); err != nil {
-				return err
-			}
-			return tx.Enqueue(ctx, publishJob{c.IssueID})
-		})
+		return v.retract(ctx, t, c)
 	default:
 		return v.startCommanded(ctx, t, c, by, store.Supplied{Options: cmd.Options, Reply: withHCL(comment), ByMaintainer: by.maintainer})
 	}
+}
+
+// retract writes at once. A later job would find the retraction lifted if a new command came first.
+func (v *visit) retract(ctx context.Context, t thread.Thread, c store.Case) (err error) {
+	var withdrawal []thread.Action
+	if !c.Retracted {
+		c.Retracted = true
+		if withdrawal, err = v.answer(ctx, t, c); err != nil {
+			return err
+		}
+	}
+	return v.acknowledge(ctx, t, c, thread.ThumbsUp, withdrawal, func(tx *store.Store) error { return tx.WithdrawRuns(ctx, c.IssueID) })
 }
 
 func (v *visit) startCommanded(ctx context.Context, t thread.Thread, c store.Case, by caller, supplied store.Supplied) error {
@@ -75,15 +83,15 @@ func (v *visit) startCommanded(ctx context.Context, t thread.Thread, c store.Cas
 		return err
 	}
 	if wait > 0 {
-		return v.reply(ctx, t, c, by, reactionRefused, templates.OverQuotaReply(wait))
+		return v.reply(ctx, t, c, by, thread.Confused, templates.OverQuotaReply(wait))
 	}
 	priority := priorityAuthor
 	if by.maintainer {
 		priority = priorityMaintainer
 	}
-	c.Retracted, supplied.ErrorText = false, secret.Mask(supplied.ErrorText)
-	request := store.Request{Origin: store.Commanded, By: by.login, Comment: c.LastCommand, Supplied: supplied}
-	return v.acknowledge(ctx, t, c, reactionWorking, nil, func(tx *store.Store) error {
+	c.Retracted = false
+	request := store.Request{Origin: store.Commanded, By: by.login, Comment: c.LastCommand, Supplied: withReportersHCL(t, supplied)}
+	return v.acknowledge(ctx, t, c, thread.Eyes, nil, func(tx *store.Store) error {
 		return v.queueRun(ctx, tx, t.Issue, c.Issue, request, priority, quotas)
 	})
 }
@@ -104,9 +112,9 @@ func (v *visit) reply(ctx context.Context, t thread.Thread, c store.Case, by cal
 	})
 }
 
-func (v *visit) acknowledge(ctx context.Context, t thread.Thread, c store.Case, reaction string, reply []thread.Action, effect func(*store.Store) error) error {
+func (v *visit) acknowledge(ctx context.Context, t thread.Thread, c store.Case, reaction string, writes []thread.Action, effect func(*store.Store) error) error {
 	react := thread.Action{Verb: thread.React, Comment: c.LastCommand, Text: reaction, Why: "a command was read"}
-	if err := v.perform(ctx, t, append([]thread.Action{react}, reply...)...); err != nil {
+	if err := v.perform(ctx, t, append([]thread.Action{react}, writes...)...); err != nil {
 		return err
 	}
 	return v.store.InTx(ctx, func(tx *store.Store) error {

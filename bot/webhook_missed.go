@@ -3,20 +3,17 @@ package bot
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 
 	"github.com/google/go-github/v93/github"
 	"github.com/riverqueue/river"
-
-	"github.com/tfbisect/tfbisect/bot/hub"
 )
 
 // deliveriesKept is the longest that any GitHub keeps them.
 const deliveriesKept = 7 * day
 
-// workMissed fetches the deliveries that never reached the store. GitHub does
-// not send them again, and to ask it to would fail for as long as the cause lasts.
+// workMissed fetches the deliveries that never reached the store. GitHub does not
+// send them again, and to ask it to is second best: that fails for as long as the cause lasts.
 func (a *App) workMissed(ctx context.Context, _ *river.Job[missedJob]) error {
 	const task = "missed deliveries"
 	return a.store.Hold(ctx, task, func(ctx context.Context) error {
@@ -30,14 +27,17 @@ func (a *App) workMissed(ctx context.Context, _ *river.Job[missedJob]) error {
 		if err != nil {
 			return err
 		}
+		seen := map[string]bool{}
 		for _, d := range slices.Backward(deliveries) {
 			// What succeeded before this database began was dealt with by an earlier one.
-			if checked.IsZero() && d.GetStatusCode() == http.StatusAccepted || !isHandled(d.GetEvent(), d.GetAction()) {
-				continue
+			answered := checked.IsZero() && d.GetStatusCode()/100 == 2
+			if !answered && !seen[d.GetGUID()] && isHandled(d.GetEvent(), d.GetAction()) {
+				seen[d.GetGUID()] = true
+				err = errors.Join(err, a.fetchIfMissed(ctx, d)) // One that fails must not hold back the later ones.
 			}
-			if err := a.fetchIfMissed(ctx, d); err != nil {
-				return err
-			}
+		}
+		if err != nil {
+			return err
 		}
 		return a.store.SetCheckpoint(ctx, task, started)
 	})
@@ -47,17 +47,19 @@ func (a *App) fetchIfMissed(ctx context.Context, d *github.HookDelivery) error {
 	if known, err := a.store.HasDelivery(ctx, d.GetGUID()); known || err != nil {
 		return err
 	}
+	log := a.store.Log.With("delivery", d.GetGUID(), "event", d.GetEvent())
 	payload, err := a.github.Payload(ctx, d.GetID())
-	if err == nil {
-		_, err = a.accept(ctx, d.GetGUID(), d.GetEvent(), payload)
+	if err != nil {
+		log.Warn("asking for a missed delivery again, as it cannot be fetched", "error", err.Error())
+		return a.github.Redeliver(ctx, d.GetID())
 	}
-	switch {
-	case errors.Is(err, hub.ErrNotFound), errors.Is(err, errPayload):
-		a.store.Log.Warn("a missed delivery cannot be read", "delivery", d.GetGUID(), "error", err)
+	switch _, err = a.accept(ctx, d.GetGUID(), d.GetEvent(), payload); {
+	case errors.Is(err, errPayload):
+		log.Warn("a missed delivery cannot be read", "error", err.Error())
 		return nil
 	case err == nil:
-		a.store.Log.Info("fetched a missed delivery", "delivery", d.GetGUID(), "event", d.GetEvent())
-		a.metrics.deliveries.WithLabelValues("fetched").Inc()
+		log.Info("fetched a missed delivery")
+		a.metrics.Deliveries.WithLabelValues("fetched").Inc()
 	}
 	return err
 }

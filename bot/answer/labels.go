@@ -1,0 +1,54 @@
+package answer
+
+import (
+	"strings"
+
+	"github.com/tfbisect/tfbisect/bot/thread"
+	"github.com/tfbisect/tfbisect/repro/output"
+	"github.com/tfbisect/tfbisect/templates"
+)
+
+// labels returns those that the issue has earned.
+func (s Situation) labels(explained bool) []thread.Label {
+	if !s.Standing.Counts() || s.blamesAnother() {
+		return nil
+	}
+	f := s.Standing.Findings
+	if f.Verdict == templates.NeedsInfo {
+		if !explained { // The label asks for something, and only the comment says what.
+			return nil
+		}
+		return s.Settings.Labels(f.Labels)
+	}
+	if len(f.Labels) == 0 {
+		return nil
+	}
+	resources := f.Resources
+	if f.Failure != nil {
+		if failing := (output.Diagnostic{Address: f.Failure.Address}).Type(); failing != "" {
+			resources = []string{strings.TrimPrefix(failing, "data.")}
+		}
+	}
+	return append(s.Settings.Labels(f.Labels), s.Settings.ResourceLabels(resources)...)
+}
+
+// relabel takes back the App's labels that are not wanted, and adds those that
+// are, except any that someone else has removed.
+func (s Situation) relabel(wanted []thread.Label, why string) []thread.Action {
+	var actions []thread.Action
+	t, keep := s.Thread, []string{s.Settings.Stale.Label().Name}
+	for _, label := range wanted {
+		last := t.LastChange(label.Name)
+		removed := last >= 0 && t.History[last].Kind == thread.Unlabeled && !t.History[last].Actor.Self
+		if !t.Has(label.Name) && !removed && !thread.Contains(keep, label.Name) {
+			actions = append(actions, thread.Action{Verb: thread.AddLabel, Label: label, Why: why})
+		}
+		keep = append(keep, label.Name)
+	}
+	for _, name := range t.Labels {
+		if t.Owns(name) && !thread.Contains(keep, name) {
+			actions = append(actions, thread.Action{Verb: thread.RemoveLabel, Label: thread.Label{Name: name}, Why: why})
+		}
+	}
+	return actions
+}

@@ -1,0 +1,58 @@
+package hub
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/google/go-github/v93/github"
+)
+
+// The errors that jobs tell apart, besides Limited.
+var (
+	// ErrGone is returned for an issue that was deleted or transferred.
+	ErrGone = errors.New("the issue was deleted or transferred")
+	// ErrNotFound may also mean that the App has lost access.
+	ErrNotFound    = errors.New("not found on GitHub")
+	ErrForbidden   = errors.New("GitHub does not let the App do that")
+	ErrPullRequest = errors.New("that is a pull request, not an issue")
+	ErrUninstalled = errors.New("the App is no longer installed there")
+)
+
+// Limited is the error of a request that must wait for a rate limit.
+type Limited struct {
+	// Installation is zero for a limit of the App itself.
+	Installation int64
+	Until        time.Time
+}
+
+func (l Limited) Error() string {
+	return "GitHub's rate limit is reached until " + l.Until.UTC().Format("15:04:05 MST")
+}
+
+// named adds the name under which jobs know a refusal.
+func named(err error) error {
+	name := map[int]error{http.StatusGone: ErrGone, http.StatusNotFound: ErrNotFound, http.StatusForbidden: ErrForbidden}[status(err)]
+	if _, moved := errors.AsType[*github.RedirectionError](err); moved {
+		name = ErrGone
+	}
+	if name == nil {
+		return err
+	}
+	return fmt.Errorf("%w: %w", name, err)
+}
+
+func status(err error) int {
+	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
+		return refusal.Response.StatusCode
+	}
+	return 0
+}
+
+func unless(err error, harmless int) error {
+	if status(err) == harmless {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,68 @@
+package intake_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/tfbisect/tfbisect/bot/bottest"
+	"github.com/tfbisect/tfbisect/bot/hub/hubtest"
+	"github.com/tfbisect/tfbisect/bot/intake"
+	"github.com/tfbisect/tfbisect/bot/triage"
+	"github.com/tfbisect/tfbisect/repro/report"
+)
+
+const title = "aws_vpc refuses a valid name"
+
+func TestRead(t *testing.T) {
+	t.Parallel()
+	github := hubtest.New(t)
+	repo := github.AddRepo("terraform-providers/terraform-provider-aws")
+	repo.Import("reporter", title, "It fails.")
+	repo.OpenPull("reporter", title, "")
+	repo.SetFile("v3.72.0", "CHANGELOG.md", "the changelog")
+	issues := github.URL + "/terraform-providers/terraform-provider-aws/issues/"
+
+	request := bottest.Must(bottest.Must(intake.Read(t.Context(), issues+"1#issuecomment-7", github.API, "")).Request())
+	changelog := bottest.Must(request.Codebase.File(t.Context(), "3.72.0", "CHANGELOG.md"))
+	if request.Report.Title != title || request.Provider != "hashicorp/aws" || string(changelog) != "the changelog" {
+		t.Errorf("got %+v", request)
+	}
+	elsewhere := hubtest.New(t)
+	for url, want := range map[string]string{
+		issues + "2": "is a pull request", issues + "3": "does not exist", issues: "has the form", elsewhere.URL + "/a/b/issues/1": "TFBISECT_GITHUB_URL",
+	} {
+		_, err := intake.Read(t.Context(), url, github.API, "")
+		if usage, _ := errors.AsType[triage.UsageError](err); !strings.Contains(string(usage), want) {
+			t.Errorf("%s: %v; want %q", url, err, want)
+		}
+	}
+	if len(elsewhere.Requests()) > 0 {
+		t.Error("another host was contacted")
+	}
+}
+
+func TestProviderOf(t *testing.T) {
+	for _, c := range []struct{ repo, configured, want string }{
+		{"hashicorp/terraform-provider-aws", "", "hashicorp/aws"},
+		{"Acme/Terraform-Provider-AWS", "", "hashicorp/aws"},
+		{"acme/terraform-provider-toys", "", "acme/toys"},
+		{"acme/terraform-provider-aws", "acme/aws", "acme/aws"},
+		{"acme/bugs", "", ""},
+	} {
+		if got := intake.ProviderOf(c.repo, c.configured); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestACommandCanRunWhatDoesNotReadAsABug(t *testing.T) {
+	wish := intake.Issue{Title: "Feature request: longer names", Body: "Please add them."}
+	withSymptom, withHCL := wish, wish
+	withSymptom.Options.Symptom, withHCL.Reply = report.Crash, "```hcl\nlocals {}\n```"
+	for issue, want := range map[intake.Issue]report.Kind{wish: report.Feature, withSymptom: report.Bug, withHCL: report.Bug} {
+		if got := bottest.Must(issue.Request()).Report.Kind; got != want {
+			t.Errorf("%+v is a %s", issue, got)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package bot
+
+import (
+	"context"
+	"time"
+
+	"github.com/tfbisect/tfbisect/bot/command"
+	"github.com/tfbisect/tfbisect/bot/intake"
+	"github.com/tfbisect/tfbisect/bot/store"
+	"github.com/tfbisect/tfbisect/bot/thread"
+	"github.com/tfbisect/tfbisect/repro/report"
+	"github.com/tfbisect/tfbisect/repro/secret"
+)
+
+// startAutomatic queues a run that no one is waiting for, as soon as the quotas of its cause allow.
+func (v *visit) startAutomatic(ctx context.Context, t thread.Thread, issue store.Issue, request store.Request, cause string) error {
+	quotas := v.options.Quotas.runs(v.repo, cause, false)
+	if err := orLater(v.store.Wait(ctx, 1, quotas...)); err != nil {
+		return err
+	}
+	begun := thread.Action{Verb: thread.React, Comment: request.Comment, Text: thread.Eyes, Why: "a run is queued"}
+	if err := v.perform(ctx, t, begun); err != nil {
+		return err
+	}
+	request.Supplied = withReportersHCL(t, request.Supplied)
+	return v.store.InTx(ctx, func(tx *store.Store) error {
+		return v.queueRun(ctx, tx, t.Issue, issue, request, priorityAutomatic, quotas)
+	})
+}
+
+func (v *visit) queueRun(ctx context.Context, tx *store.Store, shown thread.Issue, issue store.Issue, request store.Request, priority int, quotas []store.Quota) error {
+	wait, err := tx.Spend(ctx, 1, quotas...)
+	if err := orLater(min(wait, time.Second), err); err != nil { // Another job took the last run; deciding again sees that.
+		return err
+	}
+	run, err := v.addRun(ctx, tx, shown, issue, request)
+	if err != nil {
+		return err
+	}
+	v.store.Log.Info("run queued", "repo", v.repo.Name, "issue", shown.Number, "origin", request.Origin)
+	return tx.Enqueue(ctx, runJob{run.ID, priority})
+}
+
+// addRun stores a run of an issue as it stands, in place of any that is active.
+func (v *visit) addRun(ctx context.Context, tx *store.Store, shown thread.Issue, issue store.Issue, request store.Request) (store.Run, error) {
+	issue.Digest = intake.GistOf(shown.Title, shown.Body).Digest
+	return tx.AddRun(ctx, issue, v.withReport(shown, request))
+}
+
+func (v *visit) withReport(shown thread.Issue, request store.Request) store.Request {
+	request.Title, request.Body, request.Provider = secret.Mask(shown.Title), secret.Mask(shown.Body), v.settings.Provider
+	return request
+}
+
+// withReportersHCL gives a bug report without a configuration the last one that its
+// author wrote in a comment, so that the App never asks for what the thread has.
+func withReportersHCL(t thread.Thread, supplied store.Supplied) store.Supplied {
+	if gist := intake.GistOf(t.Title, t.Body); supplied.Reply != "" || !gist.IsBug || gist.Config != "" {
+		return supplied
+	}
+	if i := t.Last(func(e thread.Event) bool { return t.IsReporter(e.Actor) && withHCL(e) != "" }); i >= 0 {
+		supplied.Reply, supplied.ByMaintainer = withHCL(t.History[i]), false
+	}
+	return supplied
+}
+
+// withHCL returns a comment's own words if they hold a configuration.
+func withHCL(comment thread.Event) string {
+	words := secret.Mask(command.OwnWords(comment.Body))
+	if config, _ := report.Config(words); config != "" {
+		return words
+	}
+	return ""
+}
