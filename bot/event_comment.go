@@ -70,15 +70,18 @@ func (v *visit) readComment(ctx context.Context, t thread.Thread, comment thread
 	if cmd, found := command.Find(secret.Mask(comment.Body)); found {
 		return v.obey(ctx, t, c, comment, cmd)
 	}
-	// An earlier reply is left to its own job, which may have to wait for a quota, as a command must not.
-	if !delivered || !t.IsReporter(comment.Actor) || t.Closed || !awaitsHCL(c) {
+	if !t.IsReporter(comment.Actor) || t.Closed || !awaitsHCL(c) {
 		return nil
 	}
 	request := store.Request{Origin: store.Automatic, By: comment.Actor.Login, Comment: comment.ID}
 	if request.Reply = withHCL(comment); request.Reply == "" || request.Reply == c.Latest.Reply {
 		return nil
 	}
-	return v.startAutomatic(ctx, t, c.Issue, request, request.By)
+	err = v.startAutomatic(ctx, t, c.Issue, request, request.By)
+	if _, waits := errors.AsType[later](err); waits && !delivered {
+		return nil // The reply's own job waits for the quota. A command that follows it must not.
+	}
+	return err
 }
 
 // awaitsHCL reports whether the reporter has been asked for more, or is about to be.

@@ -144,6 +144,17 @@ func TestReportersHCLIsNeverAskedForAgain(t *testing.T) {
 	})
 }
 
+func TestReplyThatIsDeliveredAfterACommandStillRuns(t *testing.T) {
+	inOneWorld(t, func(w *world) {
+		issue := w.vagueReport()
+		w.send(issue.Opened)
+		late := issue.Comment("reporter", config("regression"))
+		w.send(issue.Comment("reporter", "/bisect help"))
+		w.send(late)
+		w.expect(issue, regressionLabels, regression, "| `retract` |")
+	})
+}
+
 func TestReplyReplacesARunThatWouldAskForIt(t *testing.T) {
 	inOneWorld(t, func(w *world) {
 		w.midRun()
