@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -77,6 +78,15 @@ func Lower(text string) string {
 		}
 	}
 	return string(lowered)
+}
+
+// Words returns the set of the words in a list that spaces separate.
+func Words(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
 }
 
 func (p *Pattern) mayMatch(text string) bool {

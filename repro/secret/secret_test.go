@@ -1,6 +1,9 @@
 package secret
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +30,11 @@ var leaks = []string{
 	"aws_secret_access_key = §",
 	"Action=CreateDBInstance&MasterUserPassword=§&Port=1",
 	`secret_key = "§"`, "master_password = “§”", `{"clientSecret": "§"}`, `"{\"password\":\"§\"}"`,
-	`~ auth_token = "§" -> "§x"`,
+	`~ auth_token = "§" -> "§x"`, `passwords = ["§", "§x"]`, `password = sensitive("§")`, `{"password": "§", "user": "app1"}`,
+	"password\t=\u00a0\"§\"", "password = &quot;§&quot;", `token = "ghp_§"`, "aws rds create-db-instance --master-user-password §",
+	"DefaultEndpointsProtocol=https;AccountName=a1;AccountKey=§==;EndpointSuffix=core.windows.net",
+	`[{ name = "DB_PASSWORD", value = "§" }, { name = "PORT", value = "5432" }]`,
+	"name = \"/${var.env}/db\"\ntype = \"SecureString\"\nvalue = \"§\"\n}\nvalue = \"v1\"",
 	`password = "${var.prefix}§\n"`,
 	"variable \"db_password\" {\r\n  type = string\r\n  default = \"§\"\r\n}\r\nvariable \"a\" { default = \"b1\" }",
 	"password = \"§\"\nError: invalid value (§)",
@@ -42,6 +49,9 @@ var harmless = []string{
 	`source_code_hash = "` + random + `="`,
 	"password = var.db_password_2024_rotation", "password=random_password.db.result", `token = sensitive_lookup_v2_func("a")`,
 	`creation_token = "home-1"`, `access_token = "hours"`, `password_length = 16`, `manage_master_user_password = true`,
+	`secret_id = "arn:aws:secretsmanager:us-east-1:123456789012:secret:prod/database-1-AbC123"`, `valueFrom = "${local.arn}:password:AWSCURRENT1:"`,
+	"secret_id = \"database-url-1\"\nsecret = \"database-url-1\"", `credentials = "SERVICE_ROLE"`, `private_key = file("id_rsa1")`,
+	"name = \"password_encryption\"\nvalue = \"md5\"",
 	`authorization = "NONE"`, "https://example.com:8443/a@b", "password = (sensitive value)",
 	`Error: "password": "password_wo" must be specified`, `Error: "password": conflicts with manage_master_user_password`,
 	"-----BEGIN CERTIFICATE-----\n" + random + "\n-----END CERTIFICATE-----",
@@ -49,11 +59,12 @@ var harmless = []string{
 
 func TestMask(t *testing.T) {
 	cases := map[string]string{
-		"AKIA" + strings.Repeat("K7", 8):             "AKIA" + strings.Repeat("X0", 8),
-		"eyJ" + random + ".eyJ" + random + ".a":      "eyJ" + masked + ".xxX" + masked + ".x",
-		`password = "Pä/ss@1\"w"`:                    `password = "Xé/xx@0\"x"`,
-		`api_key = "0123456789abcdef"`:               `api_key = "0000000000ffffff"`,
-		`password = "postgres", engine = "postgres"`: `password = "xxxxxxxx", engine = "postgres"`,
+		"AKIA" + strings.Repeat("K7", 8):               "AKIA" + strings.Repeat("X0", 8),
+		"eyJ" + random + ".eyJ" + random + ".a":        "eyJ" + masked + ".xxX" + masked + ".x",
+		`password = "Pä/ss@1\"w"`:                      `password = "Xé/xx@0\"x"`,
+		`api_key = "0123456789abcdef"`:                 `api_key = "0000000000ffffff"`,
+		`password = "Old1" -> "New2", a_pass = "Old1"`: `password = "Xxx0" -> "Xxx1", a_pass = "Xxx0"`,
+		`password = "postgres", engine = "postgres"`:   `password = "xxxxxxxx", engine = "postgres"`,
 	}
 	for _, leak := range leaks {
 		cases[strings.ReplaceAll(leak, "§", random)] = strings.ReplaceAll(leak, "§", masked)
@@ -67,6 +78,28 @@ func TestMask(t *testing.T) {
 		}
 		if again := Mask(want); again != want {
 			t.Errorf("masking %q again gives %q", want, again)
+		}
+	}
+}
+
+// The masks follow from the shapes of the secrets and from which are equal, and from nothing else.
+func TestMasksKeepOnlyShapeAndEquality(t *testing.T) {
+	masksOf := func(secrets []string) []string {
+		return strings.Split(Mask("password="+strings.Join(secrets, "\npassword=")), "\n")
+	}
+	source := rand.New(rand.NewPCG(1, 2))
+	var secrets, others []string
+	for range 300 {
+		n := source.IntN(200)
+		secrets, others = append(secrets, fmt.Sprintf("%c-%02d", 'A'+n%26, n/26)), append(others, fmt.Sprintf("%c-%02d", 'Z'-n%26, 50+n/26))
+	}
+	masks := masksOf(secrets)
+	if !slices.Equal(masks, masksOf(others)) {
+		t.Error("other secrets of the same shape have other masks")
+	}
+	for i := range secrets {
+		if got, want := slices.Index(masks, masks[i]), slices.Index(secrets, secrets[i]); got != want {
+			t.Fatalf("secret %d first stands at %d, and its mask at %d", i, want, got)
 		}
 	}
 }
