@@ -11,13 +11,15 @@ import (
 var (
 	errorStart  = pattern.New(`^(?i:error): +(\S.*)|^(?i:error):$`)
 	inlineError = pattern.New("`(?:│ *)?(?:Error|ERROR|error): +([^`]+)`")
+	loggedError = pattern.New(`^vertex "(` + resourceAddress + `)[^"]*" error: (.+)`)
 	// How Terraform 0.11 and older began a list of errors.
-	oldStart = pattern.New(`^(?:Error (?:applying|running|creating) plan|Error refreshing state|Errors):|^\d+ error(?:s|\(s\))? occurred:`)
-	oldItem  = pattern.New(`^(?:[*•] +)(` + resourceAddress + `(?:\.\d+)?|provider\.[\w.-]+)(?: \([\w #]+\))?: +(.*)`)
+	oldStart   = pattern.New(`^(?:Error (?:applying|running|creating) plan|Error refreshing state|Errors):|^\d+ error(?:s|\(s\))? occurred:`)
+	oldItem    = pattern.New(`^(?:[*•] +)(` + resourceAddress + `(?:\.\d+)?|provider\.[\w.-]+)(?: \([\w #]+\))?: +(.*)`)
+	initAdvice = pattern.New(`: version\s*= `)
 
 	withLine  = pattern.New(`^with ([\w-]+[.\[].*?),?$`)
 	onLine    = pattern.New(`^on (.+?) line (\d+)(?:, in (\w+)(?: "?([\w-]+)"?)?(?: "?([\w-]+)"?)?.*?)?:?$`)
-	codeLine  = pattern.New(`^\d+:(?: (.*))?$`)
+	codeLine  = pattern.New(`^\d+:(?:\s(.*))?$`)
 	valueLine = pattern.New(`^(?:[├|+][─-]{3,}|[│|] ?(.*))$`)
 
 	// What follows an error without being part of it.
@@ -34,16 +36,19 @@ var (
 
 // Errors returns the errors in text, in order. Warnings are left out.
 func Errors(text string) []Diagnostic {
-	var found []Diagnostic
+	var found, logged []Diagnostic
 	for lines := split(text); len(lines) > 0; {
 		first, used := lines[0].trimmed(), 1
 		switch {
 		case startsError(first):
 			used = errorLength(lines)
 			found = append(found, readError(lines[:used])...)
-		case oldItem.In(first) && !strings.Contains(first, ": version = "): // As `terraform init` advised.
+		case oldItem.In(first) && !initAdvice.In(first):
 			used = errorLength(lines)
 			found = append(found, readError(append([]line{{text: "Errors:"}}, lines[:used]...))...)
+		case lines[0].logged && loggedError.In(first):
+			m := loggedError.Find(first)
+			logged = append(logged, Diagnostic{Summary: m[2], Address: m[1]})
 		case strings.HasPrefix(first, `{"@level":"error"`):
 			found = append(found, readJSON(first)...)
 		default:
@@ -52,6 +57,10 @@ func Errors(text string) []Diagnostic {
 			}
 		}
 		lines = lines[used:]
+	}
+	// A debug log has each error twice, unless its end was cut off.
+	if len(found) == 0 {
+		return logged
 	}
 	return found
 }

@@ -90,9 +90,9 @@ func planLines(text string) []planLine {
 			continue
 		}
 		l.markerColumn = len(l.raw) - len(strings.TrimLeft(l.raw, " \t"))
-		first, rest, _ := strings.Cut(l.text, " ")
+		first := l.text[:strings.IndexAny(l.text+" ", " \t")]
 		if _, ok := markers[first]; ok {
-			l.marker, l.text = first, strings.TrimSpace(rest)
+			l.marker, l.text = first, strings.TrimSpace(l.text[len(first):])
 		}
 		l.column = len(l.raw) - len(l.text)
 		lines, blanks = append(lines, l), 0

@@ -10,7 +10,7 @@ import (
 const quoted = `"(?:[^"\\]|\\.)*"`
 
 var (
-	attribute = pattern.New(`^(` + quoted + `|[\w.:/@-]+) *= *(.*)$`)
+	attribute = pattern.New(`^(` + quoted + `|[\w.:/@-]+)\s*=\s*(.*)$`)
 	block     = pattern.New(`^([\w-]+)(?: ` + quoted + `)? +(\{.*|\(known after apply\).*)$`)
 	item      = pattern.New(`^(?:["\[{(]|<<|jsonencode\(|(?:-?[\d.]+|true|false|null)(?:,|$| ->| #))`)
 	heredoc   = pattern.New(`^<<[-~]?(\w+)$`)

@@ -11,7 +11,7 @@ const oldValue = `(` + quoted + `|<\w+>)`
 
 var (
 	oldHeader    = pattern.New(`^(` + resourceAddress + `(?:\.\d+)?)(?: \((?:new resource required|tainted|deposed)\))*$`)
-	oldAttribute = pattern.New(`^([\w.#%~:/-]+): +` + oldValue + `(?: => ` + oldValue + `)?( \(.*\))?$`)
+	oldAttribute = pattern.New(`^([\w.#%~:/-]+):\s+` + oldValue + `(?: => ` + oldValue + `)?( \(.*\))?$`)
 	oldIndex     = pattern.New(`^~?\d+$`)
 )
 

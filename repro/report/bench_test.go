@@ -41,6 +41,14 @@ var shapes = []struct{ name, start, unit string }{
 	{"references", "Before:\n```\nresource \"a_b\" \"c\" { a = a_b.c0.id }\n```\nAfter:\n```\nresource \"a_b\" \"c\" {}\n", "resource \"a_b\" \"c%d\" { a = a_b.c%d.id }\n"},
 	{"types", "### Affected Resource(s)\n", "* aws_a%d\n"},
 	{"pins", "```\nprovider \"aws\" {\n", "version = \"1.2.%d\" # 1.1.1 works\n"},
+	{"quoted lines", "", "> > > > > > > > > > > > a%d\n"},
+	{"entities", "", "&quot;a&amp;\" “"},
+	{"unfenced JSON", "", "{\n\n"},
+	{"unfenced diffs", "", "resource \"a_b\" \"c%d\" {\n- a = 1\n}\n"},
+	{"own headings", "", "### a b c d e f g h i j k l m n o p q r s t u v w x y z %d\n"},
+	{"steps", "resource \"a_b\" \"c\" { d = 1 }\n### Steps to Reproduce\n", "Apply, then x and y, set it, drop `e f` to z. "},
+	{"one word", "", "a"},
+	{"lists of passwords", "passwords = [", "\"Aa%d\", "},
 	{"JSON", "```\n{\"resource\":", "{\"a\":"},
 }
 

@@ -1,9 +1,10 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/tfbisect/tfbisect/repro/pattern"
+	"github.com/tfbisect/tfbisect/repro/report/issue"
+	"github.com/tfbisect/tfbisect/repro/report/steps"
+	"github.com/tfbisect/tfbisect/repro/report/versions"
 )
 
 const upgrade = `(?:upgrad|bump|updat(?:e|ed|ing) (?:the |our |my )?(?:\w+ )?provider|provider (?:version )?update|init -upgrade|(?:switch|mov|go|went)\w* (?:up )?(?:from \S+ )?to (?:provider |version )?v?\d+\.\d+)`
@@ -22,53 +23,39 @@ var (
 	// Only the upgrade of a state gives these.
 	stateUpgrade = pattern.New(`[Uu]pgrade [Rr]esource [Ss]tate|UpgradeResourceState|previously saved state|from prior state|Previously Saved State`)
 
-	destroyWords = pattern.New("terraform destroy|tofu destroy|apply -destroy|\\b(?:on|during|at|while|when) (?:`?terraform )?(?:destroy|delet|teardown)|" +
-		`(?:cannot|can't|unable to|fails? to) (?:be )?(?:destroy|delete)|\b(?:destroy|destroying|deletion) (?:\S+ ){0,3}(?:fails|hangs|crashes|errors|times out)`)
 	deleteError = pattern.New(`^(?i:(?:error )?(?:deleting|destroying)|waiting for .* (?:delete|deletion))\b`)
 
 	intermittentWords = pattern.New(`\b(?:intermittent|sporadic|flak[ye]|occasional|sometimes|randomly|at random|non-?deterministic|now and then|every so often|from time to time|not (?:always|every time|consistently)|` +
 		`comes and goes|race condition|half (?:of )?the time|(?:\d+|one|two) (?:\w+ )?(?:in|out of) (?:\d+|two|three|four|five|ten)\b[^.]|\d+ ?% of)`)
 )
 
-// readCircumstances fills in when the bug shows.
-func (d *document) readCircumstances(r *Report, mentions []mention) {
-	newRelease := d.says(upgradeWords) || r.ClaimedGood != ""
-	r.AfterUpgrade = r.hasError(stateUpgrade) || d.says(byOlderRelease) || d.stepsUpgrade() || d.says(applyWords, inSteps) && risesInSteps(mentions, r.Named) || newRelease && (d.says(existingWords) || d.says(onlyOld)) && !d.says(onlyNew)
-	r.OnDestroy = d.affirms(destroyWords) || r.hasError(deleteError) && r.Before == "" && len(r.Changes) == 0
-	r.Intermittent = d.says(intermittentWords)
+func (r *reading) isOnDestroy() bool {
+	return r.account.destroys || r.hasError(deleteError) && !r.isEdited()
 }
 
-// risesInSteps reports whether the steps name a release and then a later one.
-func risesInSteps(mentions []mention, named []string) bool {
-	var first *mention
-	for i, m := range mentions {
-		if m.section != inSteps || m.origin != fromProse {
-			continue
-		}
-		if first != nil && m.compare(first.release) > 0 {
-			return slices.Contains(named, first.String()) && slices.Contains(named, m.String())
-		}
-		first = &mentions[i]
+// isAfterUpgrade reports whether the bug needs state that an older release wrote.
+func (r *reading) isAfterUpgrade(v versions.Versions) bool {
+	says := r.issue.Says
+	if r.hasError(stateUpgrade) || says(byOlderRelease) || r.stepsUpgrade() || v.RisesInSteps && says(steps.Applying, issue.InSteps) {
+		return true
 	}
-	return false
+	return (says(upgradeWords) || v.Good != "") && (says(existingWords) || says(onlyOld)) && !says(onlyNew)
 }
-
-var applyWords = pattern.New(`\b(?:appl(?:y|ied)|deploy|create|provision)`)
 
 // stepsUpgrade reports whether the steps apply something and then upgrade.
-func (d *document) stepsUpgrade() bool {
+func (r *reading) stepsUpgrade() bool {
 	applied := false
-	for _, s := range d.sentences {
-		if s.section != inSteps && !olderRun.In(s.lower) && !applied {
+	for _, s := range r.issue.Sentences {
+		if s.Section != issue.InSteps && !olderRun.In(s.Lower) && !applied {
 			continue
 		}
-		for _, at := range upgradeWords.Locate(s.lower) {
-			namesRelease := releaseWords.In(s.lower[at[0]:])
-			if namesRelease && (applied || applyWords.In(s.lower[:at[0]])) && (s.section == inSteps || s.section == inDescription) {
+		for _, at := range upgradeWords.Locate(s.Lower) {
+			namesRelease := releaseWords.In(s.Lower[at[0]:])
+			if namesRelease && (applied || steps.Applying.In(s.Lower[:at[0]])) && (s.Section == issue.InSteps || s.Section == issue.InDescription) {
 				return true
 			}
 		}
-		applied = applied || applyWords.In(s.lower) && (s.section == inSteps || s.section == inDescription)
+		applied = applied || steps.Applying.In(s.Lower) && (s.Section == issue.InSteps || s.Section == issue.InDescription)
 	}
 	return false
 }

@@ -2,12 +2,15 @@ package report
 
 import (
 	"errors"
+	"path"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/tfbisect/tfbisect/repro/pattern"
+	"github.com/tfbisect/tfbisect/repro/report/issue"
+	"github.com/tfbisect/tfbisect/repro/report/steps"
+	"github.com/tfbisect/tfbisect/repro/report/versions"
 	"github.com/tfbisect/tfbisect/repro/secret"
 )
 
@@ -30,13 +33,7 @@ func Parse(text []byte) (Report, error) {
 	if err != nil {
 		return Report{}, ErrBinary
 	}
-	whole := strings.TrimSpace(normalize(string(decoded)))
-	title, body, _ := strings.Cut(whole, "\n")
-	// A file that lacks a title still loses nothing.
-	if _, isHeading := sectionOf(title); isHeading || blockStart.In(title) || strings.HasPrefix(title, "```") {
-		title, body = "", whole
-	}
-	return read(strings.TrimLeft(title, "# "), body)
+	return read(issue.SplitTitle(issue.Normalize(string(decoded))))
 }
 
 // FromIssue reads an issue.
@@ -44,7 +41,7 @@ func FromIssue(title, body string) (Report, error) {
 	if len(title)+len(body) > MaxSize {
 		return Report{}, ErrTooLarge
 	}
-	return read(normalize(title), normalize(body))
+	return read(issue.Normalize(title), issue.Normalize(body))
 }
 
 // Config returns the configuration in a comment, and the one before it if the
@@ -53,13 +50,21 @@ func Config(markdown string) (config, before string) {
 	if len(markdown) > MaxSize {
 		return "", ""
 	}
-	s := readDocument("", secret.Mask(normalize(markdown))).sequence(Bug)
-	return s.config.String(), s.before.String()
+	s := steps.Assemble(issue.Read("", secret.Mask(issue.Normalize(markdown))), false)
+	return s.Config.String(), s.Before.String()
+}
+
+// A reading is a Report in the making, with what it is read from.
+type reading struct {
+	Report
+	issue    *issue.Issue
+	account  account
+	mentions versions.Mentions
+	sequence steps.Sequence
 }
 
 func read(title, body string) (Report, error) {
-	title = strings.Join(strings.Fields(title), " ")
-	whole := title + "\n" + body
+	whole := strings.Join(strings.Fields(title), " ") + "\n" + body
 	switch {
 	case strings.Contains(whole, "\x00"):
 		return Report{}, ErrBinary
@@ -67,52 +72,25 @@ func read(title, body string) (Report, error) {
 		return Report{}, ErrEmpty
 	}
 	title, body, _ = strings.Cut(secret.Mask(whole), "\n")
-	d := readDocument(title, body)
+	d := issue.Read(title, body)
+	r := reading{Report: Report{Title: title, Files: d.Files, Links: d.Links, Prose: d.Prose()}, issue: d, account: readAccount(d), mentions: versions.Find(d)}
+	r.readOutput()
+	r.Kind = r.kind()
 
-	r := Report{Title: title, Links: d.links(), Prose: d.prose()}
-	d.readOutput(&r)
-	mentions := d.mentions()
-	r.Kind = d.kind(&r, mentions)
-	s := d.sequence(r.Kind)
+	r.sequence = steps.Assemble(d, r.Kind != Bug)
 	if r.Kind == Bug {
-		r.Changes = d.changes(&s)
+		r.Changes = r.sequence.ReadChanges(d)
 	}
-	r.Config, r.Before, r.Resources = s.config.String(), s.before.String(), s.resources()
+	r.Config, r.Before, r.Resources = r.sequence.Config.String(), r.sequence.Before.String(), r.sequence.Resources()
 
-	r.Affected = d.affected(&r, s.config)
-	r.Provider = d.provider(&r, s.config, mentions)
-	d.readVersions(&r, mentions)
+	r.Affected = r.affected()
+	r.Provider = r.provider()
+	_, name := path.Split(r.Provider)
+	v := r.mentions.Of(name)
+	r.TerraformVersion, r.OpenTofuVersion, r.Named = v.Terraform, v.OpenTofu, v.Named
 	if r.Kind == Bug {
-		d.readCircumstances(&r, mentions)
-		r.Symptom = d.symptom(&r)
+		r.ReportedVersion, r.ClaimedGood, r.ClaimedFirstBad = v.Reported, v.Good, v.FirstBad
+		r.Symptom, r.AfterUpgrade, r.OnDestroy, r.Intermittent = r.symptom(), r.isAfterUpgrade(v), r.isOnDestroy(), d.Says(intermittentWords)
 	}
-	return r, nil
-}
-
-var (
-	invisible = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u00a0", " ", "\u202f", " ", "\u2007", " ", "\u2009", " ",
-		"\u3000", " ", "\ufeff", "", "\u200b", "", "\u200e", "", "\u00ad", "")
-	terminalCode = pattern.New(`\x1b\[[0-9;?]*[A-Za-z]`)
-	// Inside straight quotes, typographic ones are the author's text.
-	typographic = pattern.New(`\\"|"(?:[^"\\]|\\.)*"|[“”„‘’]`)
-	straight    = map[string]string{"“": `"`, "”": `"`, "„": `"`, "‘": "'", "’": "'"}
-)
-
-// normalize undoes what editors, terminals and operating systems do to text.
-func normalize(text string) string {
-	var b strings.Builder
-	for line := range strings.Lines(invisible.Replace(strings.ToValidUTF8(text, "\ufffd"))) {
-		line = terminalCode.Replace(line, "")
-		done := 0
-		if strings.ContainsAny(line, "“”„‘’") {
-			for _, at := range typographic.Locate(line) {
-				if quote, ok := straight[line[at[0]:at[1]]]; ok {
-					b.WriteString(line[done:at[0]] + quote)
-					done = at[1]
-				}
-			}
-		}
-		b.WriteString(line[done:])
-	}
-	return b.String()
+	return r.Report, nil
 }

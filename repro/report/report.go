@@ -1,7 +1,10 @@
 // Package report turns the text of an issue into facts. It runs nothing.
 package report
 
-import "github.com/tfbisect/tfbisect/repro/output"
+import (
+	"github.com/tfbisect/tfbisect/repro/output"
+	"github.com/tfbisect/tfbisect/repro/report/steps"
+)
 
 // A Kind says what the author of an issue wants.
 type Kind string
@@ -52,11 +55,15 @@ type Report struct {
 	Panic   *output.Panic
 	Plan    []output.ResourceChange
 
-	// Config is the HCL that fails, as pasted: it need not parse.
+	// Config is the HCL that fails, as pasted: it need not parse. Values of
+	// variables, from a .tfvars file or a -var flag, are top-level assignments.
 	Config string
 	// Before is the whole configuration that was applied before Config, when
 	// the issue shows a pair or a diff.
 	Before string
+	// Files are the policies, templates and scripts that the issue shows, by base
+	// name. JSON or YAML without a name is under "1", "2" and so on.
+	Files map[string]string
 	// Changes are edits that the issue describes without showing Before.
 	Changes []Change
 	// AfterUpgrade is set when the bug needs state written by an older release.
@@ -74,10 +81,4 @@ type Report struct {
 }
 
 // A Change is a variable or an argument that is edited between two applies.
-type Change struct {
-	Name string
-	// From and To are HCL literals, or empty when the issue does not give them.
-	From, To string
-	// Added and Removed are set when the edit adds or removes Name altogether.
-	Added, Removed bool
-}
+type Change = steps.Change
