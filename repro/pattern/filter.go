@@ -1,9 +1,11 @@
 package pattern
 
 import (
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -16,9 +18,40 @@ type filter struct {
 	needs [][]string
 }
 
-func newFilter(re *syntax.Regexp) filter {
-	re = re.Simplify()
-	return filter{first: firstBytes(re), needs: needs(re)}
+func newFilter(expr string) filter {
+	re, err := syntax.Parse(expr, syntax.Perl)
+	if err != nil {
+		panic(err)
+	}
+	f := filter{needs: needs(re)}
+	if strings.HasPrefix(expr, "^") {
+		f.first = firstBytes(re.Simplify())
+	}
+	return f
+}
+
+// token matches what may hold a "|" or a parenthesis that is only text, and those that are not.
+var token = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\(\?[imsU-]+\)|[()|]`)
+})
+
+// alternatives splits expr at each "|" outside parentheses, up to where flags are set.
+func alternatives(expr string) []string {
+	var sides []string
+	depth, done := 0, 0
+	for _, at := range token().FindAllStringIndex(expr, -1) {
+		switch t := expr[at[0]:at[1]]; {
+		case t == "(":
+			depth++
+		case t == ")":
+			depth--
+		case depth == 0 && t == "|":
+			sides, done = append(sides, expr[done:at[0]]), at[1]
+		case depth == 0 && t[0] == '(', t == `\Q`:
+			return append(sides, expr[done:])
+		}
+	}
+	return append(sides, expr[done:])
 }
 
 func (f filter) passes(text string) bool {

@@ -6,7 +6,6 @@ package pattern
 
 import (
 	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
 	"sync"
@@ -14,26 +13,44 @@ import (
 
 // A Pattern is a regular expression. It is safe for concurrent use.
 type Pattern struct {
-	expr   string
-	once   sync.Once
-	re     *regexp.Regexp
+	re       func() *regexp.Regexp
+	branches func() []branch
+}
+
+// A branch is one side of an alternation. It is compiled and run only if its own words are there.
+type branch struct {
 	filter filter
-	// branches are those of an alternation. Each is run only if its own words are there.
-	branches []*Pattern
+	re     func() *regexp.Regexp
 }
 
 // New returns the pattern for expr. A bad expression panics on first use.
-func New(expr string) *Pattern { return &Pattern{expr: expr} }
+func New(expr string) *Pattern {
+	return &Pattern{re: lazily(expr), branches: sync.OnceValue(func() []branch {
+		var branches []branch
+		for _, side := range alternatives(expr) {
+			branches = append(branches, branch{newFilter(side), lazily(side)})
+		}
+		return branches
+	})}
+}
+
+func lazily(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
 
 // In reports whether text holds a match.
 func (p *Pattern) In(text string) bool {
-	if !p.mayMatch(text) {
-		return false
+	branches := p.branches()
+	for i := range branches {
+		if branches[i].filter.passes(text) && branches[i].re().MatchString(text) {
+			return true
+		}
 	}
-	if p.branches == nil {
-		return p.re.MatchString(text)
-	}
-	return slices.ContainsFunc(p.branches, func(branch *Pattern) bool { return branch.In(text) })
+	return false
+}
+
+func (p *Pattern) mayMatch(text string) bool {
+	return slices.ContainsFunc(p.branches(), func(b branch) bool { return b.filter.passes(text) })
 }
 
 // Find returns the first match and its groups, or nil.
@@ -41,7 +58,7 @@ func (p *Pattern) Find(text string) []string {
 	if !p.mayMatch(text) {
 		return nil
 	}
-	return p.re.FindStringSubmatch(text)
+	return p.re().FindStringSubmatch(text)
 }
 
 // FindAll returns every match with its groups.
@@ -49,7 +66,7 @@ func (p *Pattern) FindAll(text string) [][]string {
 	if !p.mayMatch(text) {
 		return nil
 	}
-	return p.re.FindAllStringSubmatch(text, -1)
+	return p.re().FindAllStringSubmatch(text, -1)
 }
 
 // Locate returns the start and end of every match and of its groups.
@@ -57,7 +74,7 @@ func (p *Pattern) Locate(text string) [][]int {
 	if !p.mayMatch(text) {
 		return nil
 	}
-	return p.re.FindAllStringSubmatchIndex(text, -1)
+	return p.re().FindAllStringSubmatchIndex(text, -1)
 }
 
 // Replace replaces every match by template, in which $1 stands for a group.
@@ -65,7 +82,7 @@ func (p *Pattern) Replace(text, template string) string {
 	if !p.mayMatch(text) {
 		return text
 	}
-	return p.re.ReplaceAllString(text, template)
+	return p.re().ReplaceAllString(text, template)
 }
 
 // Lower lowers the ASCII letters of text. Offsets stay valid, so a pattern in
@@ -87,16 +104,4 @@ func Words(list string) map[string]bool {
 		set[word] = true
 	}
 	return set
-}
-
-func (p *Pattern) mayMatch(text string) bool {
-	p.once.Do(func() {
-		p.re = regexp.MustCompile(p.expr)
-		tree, _ := syntax.Parse(p.expr, syntax.Perl) // It has just compiled.
-		p.filter = newFilter(tree)
-		for i := 0; tree.Op == syntax.OpAlternate && i < len(tree.Sub); i++ {
-			p.branches = append(p.branches, New(tree.Sub[i].String()))
-		}
-	})
-	return p.filter.passes(text)
 }

@@ -10,7 +10,7 @@ import (
 
 func randomExpr(r *rand.Rand, depth int) string {
 	if depth == 0 {
-		atoms := []string{"a", "b", "ab", "ba", "abc", "[ab]", ".", `\b`, "(?i:b)", "[Bb]", "", "^", "$"}
+		atoms := []string{"a", "b", "ab", "ba", "abc", "[ab]", ".", `\b`, "(?i:b)", "[Bb]", "", "^", "$", "[|(]", `\|`, `[]|]`, `[\]|a]`, "(?i)b"}
 		return atoms[r.IntN(len(atoms))]
 	}
 	shapes := []string{"XY", "^XY", "(X|Y)", "X|Y", "(?:X)?Y", "(X)+Y", "(?:X)*Y", "(?:X){2}Y"}

@@ -16,11 +16,16 @@ import (
 // labelCounts has the top-level keys of a .tf.json file.
 var labelCounts = map[string]int{"resource": 2, "data": 2, "provider": 1, "variable": 1, "output": 1, "module": 1, "locals": 0, "terraform": 0}
 
+var hasSubjects = pattern.New(`"(?:resource|data)"`)
+
 // maxJSONDepth is deeper than any schema. What lies below it becomes null.
 const maxJSONDepth = 32
 
 // FromJSON returns the lines of HCL for the .tf.json file that text starts with, or nil.
 func FromJSON(text string) []string {
+	if !hasSubjects.In(text) {
+		return nil
+	}
 	var file map[string]any
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()

@@ -113,9 +113,10 @@ func headingOf(line string) (Heading, bool) {
 	bare := strings.TrimFunc(headingMarks.Replace(pattern.Lower(line)), func(r rune) bool { return r >= '\u2600' || r == ' ' })
 	words := strings.Fields(bare)
 	// Where it is marked as a heading, people add words of their own to a long one.
+	const maxAdded = 4
 	shortest := len(words)
-	if strings.HasPrefix(line, "##") {
-		shortest = min(shortest, 3)
+	if strings.HasPrefix(line, "##") && shortest > 3 {
+		shortest = max(3, shortest-maxAdded)
 	}
 	for n := len(words); n >= shortest; n-- {
 		spelling := strings.Join(words[:n], " ")

@@ -58,6 +58,9 @@ func foreignVersions(text string) Mentions {
 	return found
 }
 
+// maxLexed is more than any block of pins has. A token takes a hundred bytes of memory.
+const maxLexed = 32 << 10
+
 // pins reads a terraform or provider block. It goes by tokens, which need no
 // valid syntax and, unlike parsing, no recursion.
 func pins(b hcltext.Block) Mentions {
@@ -67,7 +70,7 @@ func pins(b hcltext.Block) Mentions {
 	if !strings.Contains(b.Text, `"`) { // Written by hand, as in "aws = 6.2.0".
 		return placed(numbersIn(pattern.Lower(b.Text)), issue.InVersions, "", false)
 	}
-	tokens, _ := hclsyntax.LexConfig([]byte(b.Text), "", hcl.InitialPos)
+	tokens, _ := hclsyntax.LexConfig([]byte(b.Text[:min(len(b.Text), maxLexed)]), "", hcl.InitialPos)
 	is := func(i int, types ...hclsyntax.TokenType) bool {
 		return i+len(types) <= len(tokens) && slices.EqualFunc(tokens[i:i+len(types)], types, func(t hclsyntax.Token, typ hclsyntax.TokenType) bool { return t.Type == typ })
 	}
