@@ -24,7 +24,7 @@ var (
 
 	// What follows an error without being part of it.
 	afterError = pattern.New(`^(?:Warning: |Stack trace from |panic: |goroutine \d|!!!!!|` + "```" + `|#{2,6} |[$❯➜] |PS [A-Z]:|make(?:\[\d+\])?: |[─=-]{20}|` +
-		`(?:Releasing|Acquiring) state lock|Plan: \d|Planning failed|Apply complete|Operation failed|Cleaning up |ERRO[R\[]|[Ee]xit(?:ed with)? (?:status|code)|` +
+		`(?:Releasing|Acquiring) state lock|Plan: \d|Planning failed|Apply complete|Operation failed|Cleaning up |ERRO[R\[]|(?:script returned )?[Ee]xit(?:ed with)? (?:status|code)|` +
 		`Terraform does not automatically|(?:Terraform|OpenTofu) (?:used the selected|will perform|planned the following)|` +
 		`\S+: (?:Still \w+\.\.\.|\w+ing(?: state)?\.\.\.|\w+ complete after))`)
 	// Errors that CI systems add about the command as a whole.
@@ -37,7 +37,7 @@ var (
 // Errors returns the errors in text, in order. Warnings are left out.
 func Errors(text string) []Diagnostic {
 	var found, logged []Diagnostic
-	for lines := split(text); len(lines) > 0; {
+	for lines := split(unfolded(text)); len(lines) > 0; {
 		first, used := lines[0].trimmed(), 1
 		switch {
 		case startsError(first):
@@ -63,6 +63,23 @@ func Errors(text string) []Diagnostic {
 		return logged
 	}
 	return found
+}
+
+var (
+	foldedBox  = pattern.New(`Error: [^│]*│[^│]*│`)
+	edgeInLine = pattern.New(` *([│╷╵])`)
+)
+
+// unfolded breaks up the boxes that a form's one-line field has joined.
+func unfolded(text string) string {
+	var b strings.Builder
+	for l := range strings.Lines(text) {
+		if foldedBox.In(l) {
+			l = edgeInLine.Replace(l, "\n$1")
+		}
+		b.WriteString(l)
+	}
+	return b.String()
 }
 
 func startsError(text string) bool { return errorStart.In(text) || oldStart.In(text) }

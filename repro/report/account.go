@@ -42,7 +42,7 @@ var (
 		`(?:every|each) (?:single )?time|both times|(?:plan|run|apply) after (?:plan|run|apply)|whenever|over and over|again|once more|no matter how|however (?:often|many)|how often|all the time|` +
 		`forever|repeatedly|constantly|endlessly|re-?(?:running|planning)|keeps?\b|(?:after|following) (?:an? |the )?(?:\w+ )?(?:apply|creation)|same (?:diff|change|update)|still (?:shows?|wants?|plans?|proposes?|reports?)|always|` +
 		`(?:nothing|no one|nobody) (?:\w+ ){0,4}(?:changed|touched|edit)|without (?:any )?(?:changes?|edit)|(?:no|not|n't) (?:\w+ )?(?:changed?s?|edits?|touch\w*) (?:to|in|anything))`)
-	eachPlan    = pattern.New(`\b(?:every|each|all) (?:\w+ )?plan|same (?:diff|change|update)`)
+	eachPlan    = pattern.New(`\b(?:every|each|all) (?:\w+ )?(?:plan|run\b|apply)|same (?:diff|change|update)`)
 	changeWords = pattern.New(`\b(?:chang|updat|replac|re-?creat|re-?add|remov|destroy|modif|swap|re-?order|rewrit|shuffl|flip|reset|revert|toggl|touch|taint)(?:e|es|ed|s|ing|ies|ied|ement|ped|ten)?\b|` +
 		`\b(?:added|rebuilt|something to)\b|marked for|known after apply|out of sync`)
 	planWord = pattern.New(`\bplan(?:s|ned)?\b`)

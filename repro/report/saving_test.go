@@ -84,6 +84,13 @@ func TestLetterCaseChangesNoFact(t *testing.T) {
 	}
 }
 
+func TestValuesKeepWhatOnlyLooksLikeDamage(t *testing.T) {
+	const config = "resource \"a_b\" \"c\" {\n  d = \"“a” &amp; b\u200dc\"\n  e = <<EOT\n<Name>a &amp; b</Name>\nEOT\n}\n"
+	if got := mustParse(t, "Title\n```\n"+config+"```").Config; got != config {
+		t.Errorf("got %q, want %q", got, config)
+	}
+}
+
 var fence = regexp.MustCompile("(?m)^ *```[ \\w]*$")
 
 // Spaces in code may differ, and so may the comments between blocks.

@@ -59,12 +59,13 @@ var harmless = []string{
 
 func TestMask(t *testing.T) {
 	cases := map[string]string{
-		"AKIA" + strings.Repeat("K7", 8):               "AKIA" + strings.Repeat("X0", 8),
-		"eyJ" + random + ".eyJ" + random + ".a":        "eyJ" + masked + ".xxX" + masked + ".x",
-		`password = "Pä/ss@1\"w"`:                      `password = "Xé/xx@0\"x"`,
-		`api_key = "0123456789abcdef"`:                 `api_key = "0000000000ffffff"`,
-		`password = "Old1" -> "New2", a_pass = "Old1"`: `password = "Xxx0" -> "Xxx1", a_pass = "Xxx0"`,
-		`password = "postgres", engine = "postgres"`:   `password = "xxxxxxxx", engine = "postgres"`,
+		"AKIA" + strings.Repeat("K7", 8):                     "AKIA" + strings.Repeat("X0", 8),
+		"eyJ" + random + ".eyJ" + random + ".a":              "eyJ" + masked + ".xxX" + masked + ".x",
+		`password = "Pä/ss@1\"w"`:                            `password = "Xé/xx@0\"x"`,
+		`api_key = "0123456789abcdef"`:                       `api_key = "0000000000ffffff"`,
+		`password = "Old1" -> "New2", a_pass = "Old1"`:       `password = "Xxx0" -> "Xxx1", a_pass = "Xxx0"`,
+		`password = "a:AKIA` + strings.Repeat("K7", 8) + `"`: `password = "x:XXXX` + strings.Repeat("X0", 8) + `"`,
+		`password = "postgres", engine = "postgres"`:         `password = "xxxxxxxx", engine = "postgres"`,
 	}
 	for _, leak := range leaks {
 		cases[strings.ReplaceAll(leak, "§", random)] = strings.ReplaceAll(leak, "§", masked)

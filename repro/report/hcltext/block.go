@@ -99,6 +99,11 @@ func (c Body) Keys() map[string]bool {
 // HasSubject reports whether a bug can be about a block of c.
 func (c Body) HasSubject() bool { return slices.ContainsFunc(c, Block.IsSubject) }
 
+// Subjects returns the blocks that a bug can be about.
+func (c Body) Subjects() Body {
+	return slices.DeleteFunc(slices.Clone(c), func(b Block) bool { return !b.IsSubject() })
+}
+
 // IsFragment reports whether c has only members.
 func (c Body) IsFragment() bool {
 	return !slices.ContainsFunc(c, func(b Block) bool { return !b.IsMember() })

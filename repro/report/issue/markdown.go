@@ -62,7 +62,7 @@ func withoutComments(markdown string) string {
 }
 
 var (
-	quoteMarks = pattern.New(`^ {0,3}(?:> ?)+`)
+	quoteMarks = pattern.New(`^( {0,3}(?:> ?)+)(?:[^=>]|$)`)
 	tag        = pattern.New(`</?(?i:details|summary|pre|code|p|b|i|em|strong|br|hr|div|h\d|ul|ol|li|sub|blockquote)(?: [^<>]*|/)?>`)
 )
 
@@ -70,7 +70,7 @@ var (
 // tags, and from single backticks round several lines or one whole block.
 func withoutMarkup(line string) (bare string, isQuote bool) {
 	if m := quoteMarks.Find(line); m != nil {
-		line, isQuote = line[len(m[0]):], true
+		line, isQuote = line[len(m[1]):], true
 	}
 	line = tag.Replace(line, "")
 	bare = strings.Trim(strings.TrimSpace(line), "`")

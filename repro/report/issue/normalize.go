@@ -44,7 +44,7 @@ func isEscaped(text string) bool {
 // visible turns every kind of space into the plain one, and drops what has no width.
 func visible(r rune) rune {
 	switch {
-	case r < unicode.MaxASCII:
+	case r < unicode.MaxASCII, unicode.Is(unicode.Join_Control, r): // Emoji and some scripts need their joiners.
 	case unicode.Is(unicode.Zs, r):
 		return ' '
 	case unicode.Is(unicode.Cf, r):

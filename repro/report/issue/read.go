@@ -109,7 +109,7 @@ func (r *reader) readLoose(lines []string) {
 				blocks = append(blocks, b)
 			}
 		} else if flush(); output.Starts(s.Lines[0]) {
-			n := outputLength(s.Lines)
+			n := outputLength(s.Lines, quoted[len(lines)-len(s.Lines):])
 			r.addPaste(s.Lines[:n])
 			s.Lines = s.Lines[n:]
 		} else {
@@ -139,13 +139,16 @@ var authorsVoice = pattern.New(`\b(?:i|we|my|our|me|us)\b[ ']|^(?:this|the same|
 func InOwnWords(line string) bool { return authorsVoice.In(pattern.Lower(strings.TrimSpace(line))) }
 
 // outputLength counts the lines of output that was pasted without a fence, up
-// to where the author speaks again.
-func outputLength(lines []string) int {
+// to where the author speaks again or a quotation ends.
+func outputLength(lines []string, quoted []bool) int {
 	last := 0
 	for i := 1; i < len(lines); i++ {
 		text := strings.TrimSpace(lines[i])
 		if text == "" {
 			continue
+		}
+		if quoted[last] && !quoted[i] && last < i-1 {
+			break
 		}
 		if !output.GoesOn(text) {
 			indented := strings.HasPrefix(lines[i], "  ") || strings.HasPrefix(lines[i], "\t")

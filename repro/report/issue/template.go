@@ -84,7 +84,7 @@ var headings = []knownHeading{
 	headed(`(?:potential|proposed|desired) (?:terraform )?config\w*`, InConfig, FeatureForm),
 	headed(`(?:(?:sample|example|minimal|relevant|my) )?(?:(?:terraform|opentofu|tf|hcl) )?(?:config|configuration|code|hcl)s?(?: files?| snippet| sample)?`, InConfig, AnyForm),
 	headed(`expected(?: behaviou?r| results?| output| outcome)?|what (?:i|did you) expect.*|what should (?:have )?happen\w*`, InExpected, BugForm),
-	headed(`(?:actual|current|observed)(?: behaviou?r| results?| output| outcome)|actual|observed|what (?:actually )?happen(?:s|ed)(?: instead)?`, InActual, BugForm),
+	headed(`(?:actual|current|observed)(?: behaviou?r| results?| output| outcome)|actual|observed|(?:what i |i )?g[oe]t(?: instead)?|what (?:actually )?happen(?:s|ed)(?: instead)?`, InActual, BugForm),
 	headed(`(?:relevant )?(?:(?:error|panic|debug|crash|plan|log)s?[ /]*)+(?:output|logging|logs?|messages?)(?: snippet|/panic output)?|logs|stack ?trace`, InOutput, AnyForm),
 	headed(`steps(?: to (?:reproduce|repro|replicate).*)?|(?:how )?to reproduce|repro(?:duction)?(?: steps)?`, InSteps, BugForm),
 	headed(`important fact.*|(?:additional|more|other) (?:context|information|info|notes|details)|notes|anything else.*`, InNotes, AnyForm),

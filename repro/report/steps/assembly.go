@@ -39,7 +39,7 @@ func (a *assembly) add(s issue.Snippet, isMain bool) {
 		// Nothing is in both, so the next one adds to the first, or renames it.
 		a.Before = a.Config
 		if !strings.Contains(s.Lead, "add") && sameTypes(a.pending, s.Blocks) {
-			a.Config = a.Config.Without(a.pending.Keys())
+			a.Config = a.Config.Without(a.pending.Subjects().Keys())
 		}
 		a.Config = a.Config.Overlaid(s.Blocks)
 	case !repeats:
@@ -71,7 +71,7 @@ func (a *assembly) add(s issue.Snippet, isMain bool) {
 }
 
 func sameTypes(a, b hcltext.Body) bool {
-	return slices.EqualFunc(a, b, func(x, y hcltext.Block) bool { return x.Type == y.Type })
+	return slices.EqualFunc(a.Subjects(), b.Subjects(), func(x, y hcltext.Block) bool { return x.Type == y.Type })
 }
 
 // addShared adds the blocks that are new, to both configurations.

@@ -51,6 +51,7 @@ func mainSnippets(d *issue.Issue, isRequest bool) (main, others []issue.Snippet)
 	var usable []issue.Snippet
 	for _, s := range d.Snippets {
 		s.Blocks = slices.DeleteFunc(slices.Clone(s.Blocks), s.IsAboutVersions)
+		s.Old = slices.DeleteFunc(slices.Clone(s.Old), s.IsAboutVersions)
 		if len(s.Blocks)+len(s.Old) > 0 {
 			usable = append(usable, s)
 		}

@@ -21,7 +21,7 @@ const (
 const (
 	not = `(?:\bnot?|n't|\bcannot|\bnever|\bno longer|\bstopped|\bstops|\bneither|\bwithout|\bnone of)`
 
-	success = `\bwork(?:s|ed|ing)?\b|\b(?:fine|ok|okay|good|green|clean|cleanly|passe[sd]|healthy|normal(?:ly)?|succe\w+|accept(?:s|ed)|allowed|stable|quiet|correctly|happy)\b`
+	success = `\bwork(?:s|ed|ing)?\b|\b(?:fine|ok|okay|good|green|clean|cleanly|passe[sd]|healthy|normal(?:ly)?|succe\w+|accept(?:s|ed)|allowed|stable|quiet|correctly|happy|happily)\b`
 	remedy  = `\b(?:help|fix|solve|resolve|better|luck|difference|avail|go away|change anything)`
 	trouble = `(?:\berror|\bbug\b|\bissue|problem|trouble|crash|panic|\bdiff\b|drift)`
 	failure = trouble + `|fail|\bbr[eo]a?k|\bbad\b|happen|occur|reproduc|affect|denied|reject|refus|complain|\bseen?\b|\b(?:hit|saw|got|get|noticed|found|ran into|ha[sd]|have|do|shows?) (?:it|this|that)\b`
@@ -40,7 +40,7 @@ var outcomes = []struct {
 	{pattern.New(not + ` (?:\w+ )?(?:` + success + `|pass|apply|plan\b)|` + noChange), bad},
 	{pattern.New(not + ` (?:\w+ ){0,3}(?:` + failure + `|show|present|appear|exhibit|change)|` + trouble + `\w* (?:\w+ ?)?(?:not|n't|absent|gone)\b|unaffected|(?:go(?:es)?|went) away|disappear|` +
 		`\b(?:fix(?:es|ed)|solve[sd]|resolves|clear(?:s|ed)) (?:it|this|the)|avoids`), good},
-	{pattern.New(`release notes|changelog|upgrade guide|\b(?:fix|fixed|added|deprecated|documented|supported|announced)(?: this| it)? (?:in|since|with)`), aside},
+	{pattern.New(`release notes|changelog|upgrade guide|\bdocs (?:for|of)|\b(?:fix|fixed|added|deprecated|documented|supported|announced)(?: this| it)? (?:in|since|with)`), aside},
 	{pattern.New(success + `|` + goesBack + `|\bpass(?:ing)?\W*$|✅|✔|\bunlike\b|\bpinning\b|work-?around|\b(?:stay\w*|stuck|keep\w* us) (?:on|at)\b|` +
 		`same (?:\w+ )?(?:apply|applies|applied|plans)|empty plan|plan is empty|^\W*(?:plans|applies|runs|deploys)\W*$|as expected|as before|(?:is|was) the last`), good},
 	{pattern.New(failure + `|regress|\bred\b|❌|✗|\bstill\b.*\bthere|as far (?:back )?as`), bad},
@@ -94,9 +94,9 @@ var turns = []turn{
 		`(?:bad|broken|fails|failing|breaks|happens|occurs|affected|present|(?:every|all|any) \w+|dates) from|probably in|goes back to) §|` +
 		`\b(?:bisect|traced|narrowed|culprit|offending|earliest|oldest|first (?:seen|appear|show|occur|happen|fail|broke|bad|affected|release|version|one))` + words + `§|` +
 		`§(?:\+| ?(?:and|or) (?:\w+ ){0,2}(?:later|newer|up|above|higher|onwards?|after|since|beyond|greater)\b| onwards?| forward|` +
-		` (?:release |version )?(?:has |which |that |must have |seems to have |appears to have )?(?:broke|breaks|introduced|regress|started|caused)| (?:is |was )?(?:the (?:first|earliest|culprit)|to blame|where))`), notGood, firstBad},
+		` (?:release |version )?(?:has |which |that |must have |seems to have |appears to have )?(?:broke|breaks|introduce|regress|started|caused)| (?:is |was )?(?:the (?:first|earliest|culprit)|to blame|where))`), notGood, firstBad},
 	// What the author runs, or also tried, has the bug unless they say otherwise.
-	{pattern.New(`\b(?:i'm|i am|we're|we are) (?:on|using|running)\b|\b(?:i|we) (?:use|run)\b|\b(?:tried|tested|also|too|as well|either|already|the same)\b`), []stance{neutral}, bad},
+	{pattern.New(`\b(?:i'm|i am|we're|we are) (?:on|using|running)\b|\b(?:i|we) (?:use|run)\b|\b(?:tried|tested|also|too|as well|either|already)\b|the same\W*$`), []stance{neutral}, bad},
 }
 
 // turned returns the stance on a release, given its phrase and its outcome.

@@ -166,7 +166,7 @@ func (all Mentions) releasesOf(name string) Mentions {
 			return false
 		case newest == nil: // Most bare numbers from 0 to 1 are Terraform's.
 			return (m.major > 1 || name == "awscc") && (!m.isPartial || m.stance != neutral)
-		case foreignMajors[m.major] && m.major != newest.major:
+		case foreignMajors[m.major] && m.major != newest.major, foreignMajors[m.major+1] && m.major < newest.major-1:
 			return false
 		}
 		return m.major <= newest.major+1 && m.major >= newest.major-2 && (m.major > 1 || newest.major <= 2 && !dependsOnCLI)
