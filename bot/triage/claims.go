@@ -43,12 +43,21 @@ func (r *run) isAsReported(s *search) bool {
 	return own != nil && (slices.Contains(types, own.Type) || slices.Contains(types, strings.TrimPrefix(own.Type, "data.")))
 }
 
-// mayBeTheEmulator reports whether a symptom that follows replies from the
-// emulator was never absent, not even where the reporter saw it absent.
-func (s *search) mayBeTheEmulator(claimedGood string) bool {
-	i := slices.Index(s.releases, claimedGood)
-	return i >= 0 && s.Outcomes[i] == bisect.Bad && !slices.Contains(s.Outcomes, bisect.Good) &&
-		slices.ContainsFunc(s.first.Traffic.Calls, func(call string) bool { return !slices.Contains(setUpCalls, call) })
+// ownDoing names the part of the test that may cause a symptom which was never
+// absent, not even where the reporter saw it absent.
+func (s *search) ownDoing(claimedGood string) string {
+	if i := slices.Index(s.releases, claimedGood); i < 0 || s.Outcomes[i] != bisect.Bad || slices.Contains(s.Outcomes, bisect.Good) {
+		return ""
+	}
+	for _, argument := range s.test.Guessed {
+		if message := s.first.sighting.Message; strings.Contains(message, `"`+argument+`"`) || strings.Contains(argument, "_") && strings.Contains(message, argument) {
+			return "The made-up value of " + code(argument)
+		}
+	}
+	if slices.ContainsFunc(s.first.Traffic.Calls, func(call string) bool { return !slices.Contains(setUpCalls, call) }) {
+		return "The emulator's replies"
+	}
+	return ""
 }
 
 // setUpCalls are those that a provider makes whatever the configuration.

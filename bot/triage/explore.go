@@ -3,6 +3,7 @@ package triage
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -36,6 +37,11 @@ func (e explorer) explore(ctx context.Context) ([]probe, error) {
 		if tried = append(tried, p); err != nil || p.outcome == bisect.Bad {
 			return tried, err
 		}
+		if p.outcome == bisect.Good {
+			if varied, err := e.tryVariants(ctx, p); err != nil || isBad(varied) {
+				return append(tried, varied), err
+			}
+		}
 		// Once the configuration runs it needs no more repairs, and the rest can run at once.
 		if p.outcome == bisect.Good || len(p.Traffic.Gaps) > 0 {
 			rest, err := e.tryAll(ctx, p.test.Config, starts[i+1:])
@@ -43,6 +49,28 @@ func (e explorer) explore(ctx context.Context) ([]probe, error) {
 		}
 	}
 	return tried, nil
+}
+
+// tryVariants gives other values to a configuration that passed, and returns the first probe that is bad.
+func (e explorer) tryVariants(ctx context.Context, passed probe) (probe, error) {
+	seen := []repro.Files{passed.test.Files}
+	for _, variant := range e.draft.Variants() {
+		e.draft.Vary(variant)
+		config, err := e.render(ctx, passed.version)
+		if err != nil {
+			return probe{}, err
+		}
+		if slices.ContainsFunc(seen, func(files repro.Files) bool { return maps.Equal(files, config.Files) }) {
+			continue
+		}
+		seen = append(seen, config.Files)
+		e.tell(Event{Status: "trying other values"})
+		if p, err := e.settle(ctx, passed.version); err != nil || isBad(p) {
+			return p, err
+		}
+	}
+	e.draft.Vary(complete.Variant{})
+	return probe{}, nil
 }
 
 func (e explorer) tryAll(ctx context.Context, config complete.Config, versions []string) ([]probe, error) {
@@ -78,26 +106,35 @@ func (e explorer) tryAll(ctx context.Context, config complete.Config, versions [
 // settle repairs the draft on one release until it runs, shows the symptom or
 // cannot be repaired.
 func (e explorer) settle(ctx context.Context, version string) (probe, error) {
-	var failure error
-	schemas := func(files repro.Files) *tfjson.ProviderSchemas {
-		found, err := e.schemas(ctx, files, version)
-		if err != nil {
-			failure = err
-		}
-		return found
-	}
 	for round := 0; ; round++ {
-		config := e.draft.Render(schemas)
-		if failure != nil {
-			return probe{}, failure
+		config, err := e.render(ctx, version)
+		if err != nil {
+			return probe{}, err
 		}
 		p, repaired, err := e.try(ctx, config, version, func(p probe) bool {
-			return round < maxRepairs && p.shown.Failed && e.draft.Repair(p.shown.Errors, p.at.before, e.symptom.Is)
+			return round < maxRepairs && e.repair(p)
 		})
 		if err != nil || !repaired {
 			return p, err
 		}
 	}
+}
+
+func (e explorer) repair(p probe) bool {
+	if p.shown.Failed {
+		return e.draft.Repair(p.shown.Errors, p.at.before, e.symptom.Is)
+	}
+	return p.outcome == bisect.Untestable && p.Stopped != "" && e.draft.AvoidGaps(p.Traffic.Gaps)
+}
+
+// render completes the draft by the schemas of one release.
+func (e explorer) render(ctx context.Context, version string) (config complete.Config, err error) {
+	config = e.draft.Render(func(files repro.Files) *tfjson.ProviderSchemas {
+		found, failure := e.schemas(ctx, files, version)
+		err = cmp.Or(err, failure)
+		return found
+	})
+	return config, err
 }
 
 func (r *run) schemas(ctx context.Context, files repro.Files, version string) (*tfjson.ProviderSchemas, error) {

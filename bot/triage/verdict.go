@@ -11,8 +11,8 @@ import (
 // conclude says no more than the search has shown.
 func (r *run) conclude(s *search) templates.Findings {
 	f := s.verdict()
-	if claim := r.claimedGood(); f.Verdict == templates.NotARegression && s.mayBeTheEmulator(claim) {
-		f = inconclusive("The symptom shows on every release that was run, even on %s, which is said to work. The emulator's replies may be the cause.", claim)
+	if cause := s.ownDoing(r.claimedGood()); f.Verdict == templates.NotARegression && cause != "" {
+		f = inconclusive("The symptom shows on every release that was run, even on %s, which is said to work. %s may be the cause.", r.claimedGood(), cause)
 	}
 	f.Probes, f.Edits = records(s.probes), editsOf(s.test.Config)
 	f.Stage = templates.Nullable(s.test.name(s.test.last))

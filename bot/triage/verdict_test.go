@@ -65,12 +65,17 @@ func TestVerdict(t *testing.T) {
 
 func TestSymptomThatContradictsTheReporterEverywhere(t *testing.T) {
 	for _, c := range []struct {
-		history, call string
-		want          bool
-	}{{"BBB", "sqs:CreateQueue", true}, {"BBB", "sts:GetCallerIdentity", false}, {"BBg", "sqs:CreateQueue", false}} {
+		history, call, guessed, want string
+	}{
+		{"BBB", "sqs:CreateQueue", "name", "The emulator's replies"},
+		{"BBB", "sts:GetCallerIdentity", "name", ""},
+		{"BBB", "sts:GetCallerIdentity", "name_prefix", "The made-up value of `name_prefix`"},
+		{"BBg", "sqs:CreateQueue", "name_prefix", ""},
+	} {
 		s := searched(t, c.history)
-		if s.first.Traffic.Calls = []string{c.call}; s.mayBeTheEmulator("1.0.0") != c.want {
-			t.Errorf("%+v: got the opposite", c)
+		s.first.Traffic.Calls, s.test.Guessed, s.first.sighting.Message = []string{c.call}, []string{c.guessed}, `"bucket": conflicts with name_prefix`
+		if got := s.ownDoing("1.0.0"); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
 		}
 	}
 }

@@ -38,6 +38,8 @@ type Config struct {
 	// Prepare lists stand-ins that must exist before the rest can be planned.
 	Prepare []string
 	Edits   []Edit
+	// Guessed names the arguments whose values were made up.
+	Guessed []string
 	// Reduced is set when a resource of the reporter's could not be created, and was left out.
 	Reduced bool
 }
@@ -54,6 +56,9 @@ type Draft struct {
 	standins      *document
 	// others are the files that are not root configuration.
 	others repro.Files
+	// pasted are the files that the report shows beside its configuration.
+	pasted      repro.Files
+	pastesTaken int
 
 	place   place
 	schemas schemaCache
@@ -78,7 +83,7 @@ type Draft struct {
 // The error is a *SyntaxError.
 func New(r report.Report, files repro.Files, provider release.Product) (*Draft, error) {
 	d := &Draft{
-		provider: provider, affected: r.Affected, standins: mustParse(standinsFile, ""), others: repro.Files{},
+		provider: provider, affected: r.Affected, standins: mustParse(standinsFile, ""), others: repro.Files{}, pasted: r.Files,
 		values: newValues(r), added: map[string]bool{}, twinned: map[string]string{}, abandoned: map[string]bool{}, leftOut: map[string]bool{},
 	}
 	var err error
@@ -93,6 +98,7 @@ func New(r report.Report, files repro.Files, provider release.Product) (*Draft, 
 	if d.after, err = d.read(files); err != nil {
 		return nil, err
 	}
+	d.writeRefusedValues()
 	if d.before == nil {
 		d.deriveBefore(r)
 	}

@@ -51,7 +51,7 @@ func settle(t *testing.T, runner *repro.Runner, r report.Report, command repro.C
 			steps[i].Version = *release
 		}
 		result, err := runner.Run(t.Context(), repro.Job{CLI: repro.PinnedCLI, Provider: aws, Steps: steps})
-		if err != nil || result.Stopped != "" {
+		if err != nil || result.Stopped != "" && len(result.Traffic.Gaps) == 0 {
 			t.Fatal(err, result.Stopped)
 		}
 		return result
@@ -69,11 +69,12 @@ func settle(t *testing.T, runner *repro.Runner, r report.Report, command repro.C
 		if len(config.Prepare) > 0 {
 			steps = slices.Insert(steps, 1, repro.Step{Command: repro.Apply, Files: config.Files, Targets: config.Prepare})
 		}
-		last := run(steps...).Last()
-		if last.Failed && draft.Repair(last.Errors, false, isSymptom) {
+		result := run(steps...)
+		last := result.Last()
+		if last.Failed && draft.Repair(last.Errors, false, isSymptom) || result.Stopped != "" && draft.AvoidGaps(result.Traffic.Gaps) {
 			continue
 		}
-		if last.Failed && (len(last.Errors) != 1 || !isSymptom(last.Errors[0])) {
+		if result.Stopped != "" || last.Failed && (len(last.Errors) != 1 || !isSymptom(last.Errors[0])) {
 			t.Fatalf("not repaired:\n%s\n%s", last.Output, txtar.Format(answer(config)))
 		}
 		return config

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfbisect/tfbisect/repro/symptom"
+	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
 // What cannot be repaired is left out, as a last resort. If the symptom shows
@@ -18,8 +19,6 @@ import (
 type guess struct {
 	subject, name string
 	lines         hcl.Range
-	// mentioned is set when the report speaks of it, so that it may be the trigger.
-	mentioned bool
 }
 
 // guessesIn lists the guesses of the resource around a block, innermost first.
@@ -27,7 +26,7 @@ func (d *Draft) guessesIn(around *block) []guess {
 	var guesses []guess
 	consider := func(parent *block, name string, lines hcl.Range) {
 		if d.schemas.isOptional(typeOf(parent.top().Block), parent.path(), name) && !d.added[name] && len(d.needsAt(lines)) > 0 {
-			guesses = append(guesses, guess{parent.subject(name), name, lines, d.values.mentions(name)})
+			guesses = append(guesses, guess{parent.subject(name), name, lines})
 		}
 	}
 	for _, b := range slices.Backward(around.top().all()) {
@@ -70,8 +69,8 @@ func (d *Draft) resolveConflict(f fault) bool {
 		return false
 	}
 	loser := slices.MaxFunc(rivals, func(a, b guess) int {
-		if a.mentioned != b.mentioned {
-			return map[bool]int{true: -1, false: +1}[a.mentioned]
+		if kept := d.values.singlesOut(a.name); kept != d.values.singlesOut(b.name) {
+			return map[bool]int{true: -1, false: +1}[kept]
 		}
 		return a.lines.Start.Line - b.lines.Start.Line
 	})
@@ -93,7 +92,7 @@ func (d *Draft) keepOneItem(f fault) (shortened bool) {
 
 // dropGuesses leaves out the guess that an error points at or names, or else all of its resource.
 func (d *Draft) dropGuesses(f fault) {
-	guesses := slices.DeleteFunc(d.guessesIn(f.block), func(g guess) bool { return g.mentioned })
+	guesses := slices.DeleteFunc(d.guessesIn(f.block), func(g guess) bool { return d.values.mentions(g.name) }) // it may be the trigger
 	names := namesIn(f.text)
 	i := slices.IndexFunc(guesses, func(g guess) bool { return holds(g.lines, f.Line) })
 	if i < 0 {
@@ -107,19 +106,42 @@ func (d *Draft) dropGuesses(f fault) {
 	}
 }
 
-// dropBystander leaves out a resource that the report does not blame. If
-// anything refers to it, a stand-in or values take its place.
-func (d *Draft) dropBystander(f fault) bool {
-	typeName := typeOf(f.block.top().Block)
+// dropBystander leaves out a resource that the report does not blame. If anything
+// refers to it, a stand-in takes its place, or values when the emulator lacks its calls.
+func (d *Draft) dropBystander(b *hclsyntax.Block, lacksCalls bool) bool {
+	typeName := typeOf(b)
 	if typeName == "" || d.isAffected(typeName) || !slices.ContainsFunc(d.Types(), d.isAffected) {
 		return false
 	}
-	d.leaveOut(f.block.top().subject(), "it cannot be created on the emulator")
-	d.reduced = true
-	if symptom.IsUnanswered(f.Diagnostic) {
-		d.abandoned[typeName] = true
-	}
+	d.leaveOut(addressOf(b), "it cannot be created on the emulator")
+	d.reduced, d.abandoned[typeName] = true, d.abandoned[typeName] || lacksCalls
 	return true
+}
+
+// objectOfCall finds QueryDefinition in "logs:PutQueryDefinition".
+var objectOfCall = pattern.New(`:[A-Z][a-z]+(\w+?)s?$`)
+
+// AvoidGaps leaves out the bystanders and stand-ins whose types are named like
+// calls that the emulator lacks, and reports whether there were any. It serves
+// a probe that was ended before Terraform could say which resource made them.
+func (d *Draft) AvoidGaps(calls []string) (changed bool) {
+	makesOne := func(b *hclsyntax.Block) bool {
+		return slices.ContainsFunc(calls, func(call string) bool {
+			object := objectOfCall.Find(call)
+			return object != nil && strings.HasSuffix(squash(typeOf(b)), squash(object[1]))
+		})
+	}
+	for _, b := range blocksOf(slices.Concat(d.after, d.before)) {
+		changed = makesOne(b) && d.dropBystander(b, true) || changed
+	}
+	d.removeLeftOut()
+	return d.standins.edit(func(root *block) {
+		for _, b := range root.children {
+			if makesOne(b.Block) {
+				d.abandon(b)
+			}
+		}
+	}) || changed
 }
 
 func (d *Draft) isAffected(typeName string) bool {

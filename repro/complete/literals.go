@@ -1,14 +1,10 @@
 package complete
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfbisect/tfbisect/repro"
 	"github.com/tfbisect/tfbisect/repro/hclsafe"
@@ -106,80 +102,3 @@ func (d *Draft) holdsStandIn(expr hclsyntax.Expression) bool {
 	text, _ := hclsafe.String(expr)
 	return placeholder.In(text) || d.provider == aws && objectID.In(text)
 }
-
-// fileArguments name a file to read, by type.
-var fileArguments = pattern.New(`^(?:aws_lambda_\w+\.filename|aws_s3_(?:bucket_)?object\.source|(?:data\.)?archive_file\.source_(?:file|dir)|aws_synthetics_canary\.zip_file)$`)
-
-// fileRead returns the expression that names a file, if node reads one.
-func fileRead(b *block, attribute *hclsyntax.Attribute, node hclsyntax.Node) hclsyntax.Expression {
-	if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && call.Name != "fileexists" && call.Name != "fileset" &&
-		(strings.HasPrefix(call.Name, "file") || call.Name == "templatefile") {
-		return call.Args[0]
-	}
-	if node == hclsyntax.Node(attribute.Expr) && fileArguments.In(typeOf(b.Block)+"."+attribute.Name) {
-		return attribute.Expr
-	}
-	return nil
-}
-
-// supplyFile creates a file that is read, and returns node's new source when
-// the file had to move inside the configuration's folder.
-func (d *Draft) supplyFile(doc *document, node hclsyntax.Node, file hclsyntax.Expression, files repro.Files, argument string) string {
-	name, ok := pathOf(file)
-	if !ok {
-		return "" // Repair learns the name from Terraform
-	}
-	moved := ""
-	if !filepath.IsLocal(name) || strings.HasPrefix(name, "~") || placeholder.In(name) {
-		name = "files/" + identifier(strings.TrimSuffix(path.Base(name), path.Ext(name))) + strings.TrimRight(path.Ext(name), ".")
-		r, f := node.Range(), file.Range()
-		moved = spliced(doc.text, r.Start.Byte, r.End.Byte, []splice{{f.Start.Byte, f.End.Byte, quote(name)}})
-	}
-	if strings.HasSuffix(argument, ".source_dir") {
-		name += "/index.js"
-	}
-	if _, shown := files[path.Clean(name)]; !shown {
-		d.createFile(name, argument)
-	}
-	return moved
-}
-
-// pathOf evaluates a string in which only path.module and its like are
-// interpolated. Anything more could take any time or memory.
-func pathOf(expr hclsyntax.Expression) (string, bool) {
-	template, ok := expr.(*hclsyntax.TemplateExpr)
-	if !ok {
-		return "", false
-	}
-	for _, part := range template.Parts {
-		literal, isLiteral := part.(*hclsyntax.LiteralValueExpr)
-		reference, isReference := part.(*hclsyntax.ScopeTraversalExpr)
-		if (!isLiteral || literal.Val.Type() != cty.String) && (!isReference || !isPath(reference.Traversal)) {
-			return "", false
-		}
-	}
-	here := cty.StringVal(".")
-	value, diags := expr.Value(&hcl.EvalContext{Variables: map[string]cty.Value{
-		"path": cty.ObjectVal(map[string]cty.Value{"module": here, "root": here, "cwd": here}),
-	}})
-	if diags.HasErrors() || value.IsNull() {
-		return "", false
-	}
-	return value.AsString(), true
-}
-
-func isPath(reference hcl.Traversal) bool {
-	_, named := reference[len(reference)-1].(hcl.TraverseAttr)
-	return len(reference) == 2 && named
-}
-
-func (d *Draft) createFile(name, argument string) {
-	name = path.Clean(name)
-	if _, exists := d.others[name]; exists || !filepath.IsLocal(name) || name == "." || terraformFile.In(name) {
-		return
-	}
-	d.others[name] = fileContent(name, argument)
-	d.record(name, "created with stand-in content")
-}
-
-var terraformFile = pattern.New(`\.(?:tf|tofu|tfvars|tfstate)(?:\.json)?$|^\.terraform`)

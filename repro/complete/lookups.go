@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfbisect/tfbisect/repro/hclsafe"
 )
 
@@ -30,6 +32,13 @@ func (d *Draft) twinOf(data *block) string {
 	typeName := data.Labels[0]
 	if _, listed := catalog()[typeName]; !listed && d.schemas.learn([]string{typeName}) && d.schemas.blocks[typeName] == nil {
 		typeName = strings.TrimSuffix(typeName, "s") // aws_subnets finds an aws_subnet
+	}
+	// The reporter may show the object, which lives in another state.
+	for _, b := range blocksOf(d.after) {
+		if typeOf(b) == typeName && !closure(d.after, func(other *hclsyntax.Block) bool { return other == b })[addressOf(data.Block)] {
+			data.set("depends_on", "["+addressOf(b)+"]")
+			return ""
+		}
 	}
 	d.schemas.learn([]string{typeName})
 	address := typeName + ".behind_" + identifier(data.Labels[1])

@@ -32,6 +32,8 @@ type use struct {
 	kind                        cty.Type
 	// piece is set when it is only a part of the argument's value.
 	piece bool
+	// optional is set when the argument may be null.
+	optional bool
 	// early is set when it must be known at plan time.
 	early bool
 	// literal is the value that a condition asks for.

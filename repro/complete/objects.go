@@ -119,6 +119,8 @@ func (d *Draft) typeNamedBy(f fault, argument string) (typeName, attribute strin
 	for _, candidate := range candidates {
 		if schema := d.schemas.blocks[candidate]; schema != nil && schema.Attributes[attribute] != nil {
 			return candidate, attribute
+		} else if schema != nil && attribute == "name" {
+			return candidate, "id"
 		}
 	}
 	return "", ""

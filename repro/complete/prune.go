@@ -34,7 +34,7 @@ func Pruned(c Config, address string) (Config, bool) {
 		}
 	}
 	isNeeded := func(b *hclsyntax.Block) bool { return needed[addressOf(b)] }
-	pruned := Config{Files: keep(c.Files, isNeeded), Edits: slices.Concat(c.Edits, left)}
+	pruned := Config{Files: keep(c.Files, isNeeded), Edits: slices.Concat(c.Edits, left), Guessed: c.Guessed}
 	if c.Before != nil {
 		pruned.Before = keep(c.Before, isNeeded)
 	}

@@ -28,6 +28,13 @@ func (d *Draft) Render(schemas Schemas) Config {
 	var valueEdits []Edit
 	c.Files, valueEdits = d.renderSide(d.after, false)
 	c.Edits = slices.Concat(d.edits, valueEdits)
+	for _, m := range d.values.last {
+		for _, u := range m.uses {
+			if !m.fromReport && !u.piece && u.typeName != "" && u.file != standinsFile {
+				c.Guessed = append(c.Guessed, u.argument)
+			}
+		}
+	}
 	for _, b := range d.standins.body.Blocks {
 		c.Edits = append(c.Edits, Edit{addressOf(b), "added as a stand-in"})
 		if d.prepare && b.Type == "resource" {
@@ -84,10 +91,9 @@ func (d *Draft) renderSide(docs []*document, before bool) (repro.Files, []Edit) 
 	}
 	text, moved, edits := d.valuesText(needs, before)
 	files := maps.Clone(d.others)
-	for _, doc := range append(docs, &document{name: valuesFile, text: text}) {
-		if doc.body != nil {
-			doc = withValues(doc, needs, moved)
-		}
+	values, _ := parse(valuesFile, text)
+	for _, doc := range append(docs, values) {
+		doc = withValues(doc, needs, moved)
 		if strings.TrimSpace(doc.text) != "" {
 			files[doc.name] += string(hclwrite.Format([]byte(doc.text)))
 		}
@@ -161,7 +167,7 @@ func withValues(doc *document, needs map[string]*need, moved map[string]string) 
 	})
 	var redeclared []splice
 	for _, b := range doc.body.Blocks {
-		if r := b.Range(); b.Type == "variable" && needs[addressOf(b)] != nil {
+		if r := b.Range(); b.Type == "variable" && needs[addressOf(b)] != nil && doc.name != valuesFile {
 			redeclared = append(redeclared, splice{r.Start.Byte, r.End.Byte, "# See " + valuesFile + "." + strings.Repeat("\n", r.End.Line-r.Start.Line)})
 		}
 	}

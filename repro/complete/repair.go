@@ -117,7 +117,7 @@ func (d *Draft) repair(f fault, isSymptom bool) {
 	case f.block.top().Type == "output":
 		d.leaveOut(f.block.top().subject(), "it cannot be evaluated")
 	case d.Lacking(f.Diagnostic):
-	case d.dropBystander(f):
+	case d.dropBystander(f.block.top().Block, symptom.IsUnanswered(f.Diagnostic)):
 	default:
 		d.dropGuesses(f)
 	}
@@ -140,11 +140,6 @@ func (d *Draft) applyRepairs(f fault) bool {
 		}
 	}
 	return false
-}
-
-func (d *Draft) supplyNamedFile(f fault) {
-	argument, _, _ := strings.Cut(strings.TrimSpace(f.Code), " ")
-	d.createFile(f.match[0], typeOf(f.block.top().Block)+"."+argument)
 }
 
 var unsupported = pattern.New(`^(?:Unsupported (?:argument|block type|attribute)|Invalid (?:resource type|data source|ephemeral resource))$`)

@@ -2,7 +2,6 @@ package complete
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -192,6 +191,11 @@ func (m *maker) lookUp(argument string, kind cty.Type, nth int, mayCreate bool) 
 	return quote(value)
 }
 
+// isVague reports whether an argument takes the ARNs of many types, so that a need's own name says more.
+func isVague(s *standIn) bool {
+	return s.text == anyARN || strings.HasPrefix(s.text, "https:") && s.object == ""
+}
+
 // creates reports whether the argument names another object, and not the resource's own.
 func (s *standIn) creates(argument string) bool {
 	typeName, _, _ := strings.Cut(s.object, ".")
@@ -203,18 +207,4 @@ func standInLabel(nth int) string {
 		return "standin"
 	}
 	return "standin_" + strconv.Itoa(nth+1)
-}
-
-// fileContent suits a file to the "type.argument" that reads it. The emulator never unpacks a zip.
-func fileContent(name, argument string) string {
-	if entry := standInFor(argument); entry != nil && (strings.ContainsAny(entry.text, "{[") || entry.text == publicKey) {
-		return entry.text
-	}
-	switch {
-	case strings.HasSuffix(name, ".pub"):
-		return publicKey
-	case strings.Contains(path.Base(name), ".json") || path.Ext(name) == ".yaml" || path.Ext(name) == ".yml":
-		return "{}"
-	}
-	return "example\n"
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfbisect/tfbisect/repro/hclsafe"
 	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
@@ -53,7 +54,7 @@ func (d *Draft) survey(docs []*document) map[string]*need {
 				for name, attribute := range b.Body.Attributes {
 					s.declared["local."+name], s.locals["local."+name] = true, placed{attribute.Expr, doc}
 				}
-			case b.Type != "variable" || b.Body.Attributes["default"] != nil || s.declared[address]:
+			case b.Type != "variable" || b.Body.Attributes["default"] != nil && !d.values.overrides(b, doc) || s.declared[address]:
 				s.declared[address] = true
 			case len(b.Labels) == 1:
 				s.need(address).narrow(declaredType(b))
@@ -100,6 +101,7 @@ func (s *survey) block(b *hclsyntax.Block, path []string, at use, in scope) {
 	for _, attribute := range attributesOf(b.Body) {
 		u := at
 		u.argument, u.line, u.kind = attribute.Name, attribute.SrcRange.Start.Line, s.schemas.typeOf(at.typeName, path, attribute.Name)
+		u.optional = s.schemas.isOptional(at.typeName, path, attribute.Name)
 		switch attribute.Name {
 		case "for_each", "iterator", "ignore_changes", "providers":
 			continue
@@ -164,8 +166,6 @@ func (s *survey) iterate(collection hclsyntax.Expression, kind cty.Type, u use, 
 	return nil, nil
 }
 
-var eachOnly = pattern.New(`^each\.(?:key|value(?:\.\w+)*)$`)
-
 // locate returns the need that an expression is, if it is one.
 func (s *survey) locate(expr hclsyntax.Expression, u use, in scope) *need {
 	switch e := expr.(type) {
@@ -183,15 +183,10 @@ func (s *survey) locate(expr hclsyntax.Expression, u use, in scope) *need {
 	case *hclsyntax.RelativeTraversalExpr:
 		return descend(s.locate(e.Source, u, in), e.Traversal)
 	case *hclsyntax.IndexExpr:
-		if n := s.locate(e.Collection, u, in); n != nil {
-			s.walk(e.Key, u.as(anything), in)
-			if key := in.doc.source(e.Key.Range()); in.forEach != "" && eachOnly.In(key) && !strings.Contains(in.forEach, n.key) {
-				if n.over = in.forEach; key != "each.key" {
-					n.over = fmt.Sprintf("toset([for each in [for k, v in %s : { key = k, value = v }] : tostring(%s)])", in.forEach, key)
-				}
-				return n.each(anyMap)
-			}
-			return n.each(anyList)
+		return s.index(e.Collection, e.Key, u, in)
+	case *hclsyntax.FunctionCallExpr:
+		if e.Name == "lookup" && len(e.Args) == 2 {
+			return s.index(e.Args[0], e.Args[1], u, in)
 		}
 	case *hclsyntax.SplatExpr:
 		if n := s.locate(e.Source, u, in); n != nil {
@@ -208,6 +203,32 @@ func (s *survey) locate(expr hclsyntax.Expression, u use, in scope) *need {
 		return s.locate(e.Expression, u, in)
 	}
 	return nil
+}
+
+var (
+	keyOfEach = pattern.New(`^each\.(?:key|value(?:\.\w+)*)$`)
+	keyByName = pattern.New(`^(?:(?:var|local)\.\w+|terraform\.workspace|data\.aws_region\.\w+\.\w+)$`)
+)
+
+// index returns the item of a need, and sees to it that the need has that key.
+func (s *survey) index(collection, key hclsyntax.Expression, u use, in scope) *need {
+	n := s.locate(collection, u, in)
+	if name, fixed := hclsafe.String(key); n == nil || fixed {
+		return descend(n, hcl.Traversal{hcl.TraverseIndex{Key: cty.StringVal(name)}})
+	}
+	s.walk(key, u.as(anything), in)
+	switch source := in.doc.source(key.Range()); {
+	case keyByName.In(source) && !n.kind.IsListType():
+		n.over = fmt.Sprintf("toset([tostring(%s)])", source)
+	case !keyOfEach.In(source) || in.forEach == "":
+		return n.each(anyList)
+	case strings.Contains(in.forEach, n.key):
+	case source == "each.key":
+		n.over = in.forEach
+	default:
+		n.over = fmt.Sprintf("toset([for each in [for k, v in %s : { key = k, value = v }] : tostring(%s)])", in.forEach, source)
+	}
+	return n.each(anyMap)
 }
 
 // follow passes a use through a local to what the local is made of.

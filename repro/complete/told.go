@@ -1,7 +1,9 @@
 package complete
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,13 +21,14 @@ import (
 var (
 	// Each gives the argument, then its value.
 	valuesInErrors = []*pattern.Pattern{
-		pattern.New(`expected (?:\w+ of )?"?(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?"? to .*, got:? "?([^"]*?)"?$`),
+		pattern.New(`expected (?:\w+ of )?"?(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?"? to .*, got:? ?"?([^"]*?)"?$`),
 		pattern.New(`Attribute (?:\S+\.)?(\w+)(?:\[\S*\])? .*, got: "([^"]*)"`),
 		pattern.New(`"(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?" \("?([^()"]+)"?\) `),
 		pattern.New(`"(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?".*: "([^"]+)"$`),
 		pattern.New(`Value '([^']+)' at '(?:[\w.]+\.)?(\w+)'`),
 	}
-	valueLine = pattern.New(`((?:var|local)\.\w+) is ("[^"]*"|-?[\d.]+|true|false|null)`)
+	valueInComment = pattern.New(`(?m)= *((?:var|local)\.\w+) *(?:#|//) *(?i:=+>?|-+>|<-+|e\.g\.|i\.e\.|(?:value|this) is|value|is|set to|(?:resolves|evaluates) to|currently)?:? *("[^"\\\n]*"|-?\d+|true|false|null|\[\]|\{\}) *$`)
+	valueLine      = pattern.New(`((?:var|local)\.\w+) is ("[^"]*"|-?[\d.]+|true|false|null)`)
 )
 
 func newValues(r report.Report) values {
@@ -33,8 +36,8 @@ func newValues(r report.Report) values {
 		given: map[string]string{}, chosen: map[string]string{}, shown: map[string]string{}, changes: map[string]report.Change{},
 		said: map[string]string{}, kinds: map[string]cty.Type{}, single: map[string]bool{}, parents: map[string]string{}, serial: map[string]int{}, tries: map[string]int{}, prose: r.Prose,
 	}
-	for _, change := range r.Plan {
-		v.learnFromPlan(change.Nodes)
+	for _, m := range valueInComment.FindAll(r.Config) {
+		v.given[m[1]] = cmp.Or(asLiteral(m[2]), m[2])
 	}
 	for _, d := range r.Errors {
 		text := symptom.Text(d)
@@ -50,13 +53,30 @@ func newValues(r report.Report) values {
 			v.given[m[1]] = asLiteral(m[2])
 		}
 	}
+	v.refused = maps.Clone(v.shown)
+	for _, change := range r.Plan {
+		v.learnFromPlan(change.Nodes)
+	}
+	maps.Copy(v.shown, v.refused)
 	v.learnFromWords(v.complaint + "\n" + v.prose)
 	v.topics = squash(fmt.Sprint(v.prose, v.complaint, r.Panic, r.Changes, r.Plan))
+	v.marked = map[string]bool{}
+	for _, m := range markedName.FindAll(v.prose + "\n" + v.complaint) {
+		v.marked[m[1]] = true
+	}
 	return v
 }
 
 // mentions reports whether the report speaks of an argument anywhere but in its configuration.
 func (v *values) mentions(name string) bool { return strings.Contains(v.topics, squash(name)) }
+
+// markedName matches a word that is marked as code.
+var markedName = pattern.New("[`\".](\\w+)")
+
+// singlesOut is mentions, but for the names that are also everyday words.
+func (v *values) singlesOut(name string) bool {
+	return strings.Contains(name, "_") && v.mentions(name) || v.marked[name]
+}
 
 // squash makes one name of snake_case, the API's camelCase and plain words.
 func squash(name string) string {

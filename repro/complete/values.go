@@ -26,6 +26,8 @@ type values struct {
 	parents map[string]string
 	// shown holds the values that the report's errors and plan show, by argument.
 	shown map[string]string
+	// refused holds those of them that come from errors.
+	refused map[string]string
 	// said holds the values that its sentences give, by argument or variable.
 	said map[string]string
 	// changes are the needs that differ between the two applies of an update.
@@ -35,8 +37,11 @@ type values struct {
 	prose     string
 	// topics is all that the report's sentences, errors, panic and plan speak of, squashed.
 	topics string
-	serial map[string]int
-	tries  map[string]int
+	// marked holds the words that its sentences and errors mark as code.
+	marked  map[string]bool
+	variant Variant
+	serial  map[string]int
+	tries   map[string]int
 	// last holds the values of the latest rendering.
 	last []made
 }
@@ -76,17 +81,28 @@ func (m *maker) value(n *need, kind cty.Type, inherited []use, nth int) string {
 		kind = n.kind
 	}
 	source, fromReport := m.fixed(n, uses, kind, nth)
+	suspect := !fromReport && m.isSuspect(n, uses)
+	vary := func(source string) string {
+		if suspect && m.variant.change != nil {
+			return m.variant.change(source)
+		}
+		return source
+	}
 	if source == "" && isComposite(n, kind) {
-		return m.composite(n, kind, uses, nth)
+		return vary(m.composite(n, kind, uses, nth))
 	}
 	if source == "" {
 		source = m.scalar(n, kind, uses, nth)
 	}
+	source = vary(source)
 	if change, ok := m.changes[n.key]; ok {
 		source = changed(change, source, m.before)
 	}
 	m.last = append(m.last, made{n, uses, source, fromReport})
-	return m.keepUnknown(n, uses, source, fromReport)
+	if !fromReport && (isComputed(n) || suspect && m.variant.unknown) {
+		return m.keepUnknown(n, uses, source)
+	}
+	return source
 }
 
 func isComposite(n *need, kind cty.Type) bool {
@@ -173,8 +189,8 @@ func (m *maker) scalar(n *need, kind cty.Type, uses []use, nth int) string {
 		isARN := strings.HasSuffix(name, "arn") || strings.HasSuffix(name, "arns")
 		switch {
 		case source == "" || u.piece:
-		case isARN && byName != "" && standInFor(u.typeName+"."+u.argument).text == anyARN:
-			return byName // which says of what
+		case isARN && byName != "" && isVague(standInFor(u.typeName+"."+u.argument)):
+			return byName
 		case isARN && !strings.HasPrefix(source, `"`) && !strings.HasSuffix(source, "arn"):
 			return source[:strings.LastIndex(source, ".")] + ".arn"
 		default:
@@ -186,7 +202,7 @@ func (m *maker) scalar(n *need, kind cty.Type, uses []use, nth int) string {
 	}
 	switch kind {
 	case cty.Bool:
-		return strconv.FormatBool(switchesOn.In(name))
+		return strconv.FormatBool(m.variant.setsDefaults || switchesOn.In(name))
 	case cty.Number:
 		if slices.ContainsFunc(uses, func(u use) bool { return u.argument == "count" }) {
 			return "2"
@@ -215,11 +231,16 @@ func hintOf(n *need) string {
 	return strings.ToLower(n.name)
 }
 
-// keepUnknown hides a value until apply when the reporter's was hidden too:
-// the outputs of modules and the attributes of resources that are not shown.
-func (m *maker) keepUnknown(n *need, uses []use, source string, fromReport bool) string {
-	known := strings.HasPrefix(n.key, "var.") || strings.HasPrefix(n.key, "local.") || strings.HasPrefix(n.key, "data.")
-	if known || fromReport || !strings.HasPrefix(source, `"`) || slices.ContainsFunc(uses, func(u use) bool { return u.early || u.typeName == "" }) {
+// isComputed reports whether the reporter's own value was unknown until apply,
+// as the outputs of modules and the attributes of resources are.
+func isComputed(n *need) bool {
+	root, _, _ := strings.Cut(n.key, ".")
+	return root != "var" && root != "local" && root != "data"
+}
+
+// keepUnknown hides a value until apply, where Terraform allows that.
+func (m *maker) keepUnknown(n *need, uses []use, source string) string {
+	if !strings.HasPrefix(source, `"`) || slices.ContainsFunc(uses, func(u use) bool { return u.early || u.typeName == "" }) {
 		return source
 	}
 	label := identifier(n.key) + "_" + strconv.Itoa(len(m.later)+1)

@@ -68,7 +68,7 @@ func elementOf(kind cty.Type) cty.Type {
 
 // branch asks for the branch that makes something, since that is what the report is about.
 func (s *survey) branch(e *hclsyntax.ConditionalExpr, u use, in scope) (taken, other hclsyntax.Expression) {
-	makesNothing := slices.Contains([]string{"0", "null", "[]", "{}", `""`, "toset([])", "false"}, in.doc.source(e.TrueResult.Range()))
+	makesNothing := slices.Contains(nothings, in.doc.source(e.TrueResult.Range()))
 	if s.condition(e.Condition, !makesNothing, u, in); makesNothing {
 		return e.FalseResult, e.TrueResult
 	}
@@ -143,7 +143,7 @@ func comparedWith(other hclsyntax.Expression, equal bool, u use, in scope) use {
 	if source := in.doc.source(other.Range()); isConstant(other) && source != "null" && source != `""` {
 		if equal {
 			u.literal = source
-		} else if opposite := map[string]string{"true": "false", "false": "true", `"true"`: `"false"`, `"false"`: `"true"`}[source]; opposite != "" {
+		} else if opposite := opposites[source]; opposite != "" {
 			u.literal = opposite
 		}
 	}
@@ -199,15 +199,6 @@ var operands = []struct {
 }
 
 func (s *survey) call(e *hclsyntax.FunctionCallExpr, u use, in scope) {
-	// A lookup by a fixed key is a field.
-	if e.Name == "lookup" && len(e.Args) == 2 {
-		if key, fixed := hclsafe.String(e.Args[1]); fixed {
-			if n := s.locate(e.Args[0], u, in); n != nil {
-				n.field(key).uses = append(n.field(key).uses, u)
-				return
-			}
-		}
-	}
 	wants := []operand{asAny}
 	for _, entry := range operands {
 		if strings.Contains(" "+entry.functions+" ", " "+e.Name+" ") {

@@ -16,6 +16,8 @@ type difference struct {
 	path     []string
 	old, new []string
 	weight   weight
+	// keys are those of a keyed attribute that differ. None stands for any.
+	keys []string
 }
 
 // A weight says how likely a difference is to be the cause of a plan and not an effect.
@@ -48,7 +50,9 @@ func differencesOf(nodes []output.Node) []difference {
 			if byPath[key] == nil {
 				byPath[key] = &difference{path: path}
 			}
-			byPath[key].add(node, forces)
+			if byPath[key].add(node, forces); node.Name != "" && len(path) == len(parent) {
+				byPath[key].keys = append(byPath[key].keys, node.Name)
+			}
 		}
 	}
 	walk(nodes, nil, false)
@@ -111,13 +115,25 @@ func (d difference) matches(other difference) bool {
 	return (!adds(d) || !removes(other)) && (!removes(d) || !adds(other))
 }
 
-// among returns the words that the plan wants to set and the emulator has forgotten.
-func (d difference) among(forgotten []string) []string {
+// onKeysOf narrows a difference to the keys of another, and reports whether any is left.
+func (d difference) onKeysOf(other difference) (difference, bool) {
+	if len(d.keys) == 0 || len(other.keys) == 0 {
+		return d, true
+	}
+	d.keys = among(d.keys, other.keys)
+	return d, len(d.keys) > 0
+}
+
+func among(items, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return !slices.Contains(others, item) })
+}
+
+// lostAmong returns the words that the plan wants to set and the emulator has forgotten.
+func (d difference) lostAmong(forgotten []string) []string {
 	if isEmpty(d.new) {
 		return nil
 	}
 	words := emulator.Words(strings.Join(d.new, " "))
 	words = slices.DeleteFunc(words, func(word string) bool { return len(word) < 3 || word == "true" })
-	words = append(words, strings.Join(emulator.Words(d.path[len(d.path)-1]), ""))
-	return slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(forgotten, word) })
+	return among(append(words, strings.Join(emulator.Words(d.path[len(d.path)-1]), "")), forgotten)
 }

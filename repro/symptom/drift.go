@@ -85,6 +85,10 @@ func (d drift) compare(seen drift) (shared []difference, result likeness) {
 	}
 	for _, found := range seen.differences {
 		for _, want := range wanted {
+			found, onKeys := found.onKeysOf(want)
+			if !onKeys {
+				continue // another tag is another symptom
+			}
 			if want.matches(found) {
 				shared = append(shared, found)
 				break
@@ -157,8 +161,8 @@ func (d drift) sighting(shared []difference, traffic emulator.Traffic) *Sighting
 		Fingerprint: fingerprint(report.Drift, append([]string{d.Type}, paths(shared)...)...),
 		Exactly:     Symptom{Kind: report.Drift, drifts: []drift{{d.ResourceChange, shared}}},
 	}
-	if len(shared) > 0 && !slices.ContainsFunc(shared, func(d difference) bool { return len(d.among(traffic.Forgotten)) == 0 }) {
-		sighting.Shortcomings.Forgotten = shared[0].among(traffic.Forgotten)
+	if len(shared) > 0 && !slices.ContainsFunc(shared, func(d difference) bool { return len(d.lostAmong(traffic.Forgotten)) == 0 }) {
+		sighting.Shortcomings.Forgotten = shared[0].lostAmong(traffic.Forgotten)
 		sighting.Doubt = fmt.Sprintf("the emulator does not return the `%s` that it was sent", paths(shared)[0])
 	}
 	return sighting

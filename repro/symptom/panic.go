@@ -54,7 +54,7 @@ func samePanic(want, seen *output.Panic) bool {
 	const depth = 2
 	wanted, found := ownFrames(want), ownFrames(seen)
 	return len(wanted) == 0 || len(found) == 0 || slices.ContainsFunc(wanted[:min(len(wanted), depth)], func(w output.Frame) bool {
-		return slices.ContainsFunc(found[:min(len(found), depth)], func(f output.Frame) bool { return functionName(f) == functionName(w) })
+		return slices.ContainsFunc(found[:min(len(found), depth)], func(f output.Frame) bool { return sameFunction(f, w) })
 	})
 }
 
@@ -69,9 +69,22 @@ func ownFrames(p *output.Panic) []output.Frame {
 	return slices.DeleteFunc(slices.Clone(p.Frames), func(f output.Frame) bool { return messenger.In(f.Function) })
 }
 
-// functionName leaves out the package, and the "Aws" that names lost when the
-// provider's one package was split by service.
 func functionName(f output.Frame) string {
 	_, name, _ := strings.Cut(path.Base(closure.Replace(f.Function, "")), ".")
-	return strings.Replace(strings.ToLower(name), "aws", "", 1)
+	return name
+}
+
+// leadingWord splits expandEcsCluster into its verb and the rest.
+var leadingWord = pattern.New(`^([a-z]*)(.*)`)
+
+// sameFunction allows for what names lost when the provider's one package was
+// split by service: resourceAwsEcsClusterCreate became resourceClusterCreate.
+func sameFunction(a, b output.Frame) bool {
+	x, y := leadingWord.Find(functionName(a)), leadingWord.Find(functionName(b))
+	long, short := strings.ToLower(x[2]), strings.ToLower(y[2])
+	if len(long) < len(short) {
+		long, short = short, long
+	}
+	const telling = 8
+	return x[1] == y[1] && (long == short || len(short) >= telling && strings.HasSuffix(long, short))
 }

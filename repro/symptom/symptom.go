@@ -30,6 +30,12 @@ type Symptom struct {
 // Of returns the symptom that a report describes.
 func Of(r report.Report) Symptom {
 	s := Symptom{Kind: r.Symptom, affected: r.Affected, prose: strings.ToLower(r.Prose), drifts: driftsOf(r.Plan)}
+	// A key that the configuration does not show is made up in a run, under another name.
+	for _, d := range s.drifts {
+		for i := range d.differences {
+			d.differences[i].keys = slices.DeleteFunc(d.differences[i].keys, func(key string) bool { return !isKeyIn(r.Config, key) })
+		}
+	}
 	s.errors = slices.DeleteFunc(slices.Clone(r.Errors), isLostPlugin)
 	if r.Panic != nil {
 		s.panics = []*output.Panic{r.Panic}
@@ -41,6 +47,10 @@ func Of(r report.Report) Symptom {
 		s.Kind = report.Drift // a plan that surprised
 	}
 	return s
+}
+
+func isKeyIn(config, key string) bool {
+	return slices.ContainsFunc([]string{" " + key + " =", " " + key + "=", `"` + key + `"`}, func(form string) bool { return strings.Contains(oneLine(config), form) })
 }
 
 // Given returns any symptom of a kind, or for report.Error one with that text.

@@ -19,7 +19,7 @@ func stepOf(printed string) repro.StepResult {
 
 func reported(kind, printed string) Symptom {
 	step := stepOf(printed)
-	return Of(report.Report{Symptom: report.Symptom(kind), Errors: step.Errors, Panic: step.Panic, Plan: step.Changes, Prose: printed})
+	return Of(report.Report{Symptom: report.Symptom(kind), Errors: step.Errors, Panic: step.Panic, Plan: step.Changes, Prose: printed, Config: printed})
 }
 
 // In each file of testdata, a section named by a kind of symptom is a report.
