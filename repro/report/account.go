@@ -28,7 +28,7 @@ var (
 	crashWords   = pattern.New(`\b(?:crash(?:es|ed|ing)?|panic(?:s|ked|king)?|segfault|segmentation fault|sigsegv|nil pointer|stack trace)\b`)
 	failureWords = pattern.New(`\b(?:errors?|errored|fail(?:s|ed|ing|ure)?|reject(?:s|ed)|refus(?:es|ed)|denied|exception|blows up|aborts|complain(?:s|ed|ing)|(?:dies|exits) with|(?:plan|apply|run|terraform|it) (?:stops|ends with [^"]|bombs)|access ?denied|already exists|is invalid|unsupported|the message|time[sd] out|gives up|` +
 		`(?:cannot|can't|unable to|not possible to) (?:be )?(?:creat|plan|appl|import|destroy|delet|updat|read|refresh|modif)\w*|\w*n[o']t (?:accept|go through)|bad request|forbidden|(?:an?|http|status|answers|returns) [45]0\d)\b`)
-	destroyWords = pattern.New("terraform destroy|tofu destroy|apply -destroy|\\b(?:on|during|at|while|when) (?:`?terraform )?(?:destroy|delet|teardown)|" +
+	destroyWords = pattern.New("terraform destroy|then destroy|\\btear(?:ing)? (?:\\w+ ){0,2}down|tofu destroy|apply -destroy|\\b(?:on|during|at|while|when) (?:`?terraform )?(?:destroy|delet|teardown)|" +
 		`(?:cannot|can't|unable to|fails? to) (?:be )?(?:destroy|delete)|\b(?:destroy|destroying|deletion) (?:\S+ ){0,3}(?:fails|hangs|crashes|errors|times out)`)
 	misbehaviour = pattern.New(`\b(?:hangs?|hanging|hung|stuck|never (?:finish|complet|return|end)\w*|(?:runs|waits) forever|silently|ignore[sd]|no effect|nothing happens|` +
 		`(?:apply|terraform|destroy) (?:says|reports|claims) (?:success|complete|done)|is (?:left|orphaned)|leaves|(?:clear|plain) ?text)\b`)

@@ -7,15 +7,16 @@ import (
 	"github.com/tfbisect/tfbisect/repro/report/versions"
 )
 
-const upgrade = `(?:upgrad|bump|updat(?:e|ed|ing) (?:the |our |my )?(?:\w+ )?provider|provider (?:version )?update|init -upgrade|(?:switch|mov|go|went)\w* (?:up )?(?:from \S+ )?to (?:provider |version )?v?\d+\.\d+)`
+const upgrade = `(?:upgrad|bump|updat(?:e|ed|ing) (?:the |our |my )?(?:\w+ )?provider|provider (?:version )?update|new(?:er)? (?:provider|release)|init -upgrade|(?:(?:switch|mov|go|went)\w* (?:up )?(?:from \S+ )?to|then (?:apply|plan) with) (?:provider |version )?v?\d+\.\d+)`
 
 var (
 	upgradeWords = pattern.New(upgrade)
 	// Resources that were there before.
-	existingWords = pattern.New(`(?:^|[^n] |[^a]n )(?:pre-?)?existing|\b(?:pre-?date|already (?:have|had)|(?:created|made|deployed) (?:before|prior to|earlier)|already[ -](?:deployed|created|exists?|applied|provisioned|in (?:the )?state)|previously (?:created|deployed|applied)|` +
-		`old(?:er)? (?:stack|state|workspace|environment|deployment)|(?:were|was) (?:\w+ )?(?:created|deployed|provisioned) (?:in 20|with|by|on|under|using|before|years|months|long)|` +
-		`state (?:file )?(?:written|created|from)|in (?:the|our|my) state)`)
-	onlyOld = pattern.New(`(?:new|fresh)(?:ly created)? (?:\w+ ){1,2}(?:is|are|works?|applies|apply|plans?) (?:just )?(?:fine|ok|not affected|unaffected)|only (?:\w+ ){0,2}(?:existing|old)|(?:from scratch|empty state|fresh state) (?:\w+ )?(?:works|fine)`)
+	existingWords = pattern.New(`(?:^|[^n] |[^a]n )(?:pre-?)?existing|\b(?:pre-?date|long-lived|already (?:have|had|there|deployed|created|exists?|applied|provisioned)|previously (?:created|deployed|applied)|` +
+		`(?:old|older|deployed|running|live) (?:stack|state|workspace|environment|deployment)|(?:created|made|deployed|provisioned) (?:before|prior to|earlier|in 20|last \w+|\w+ ago|years|months|long)|` +
+		`(?:were|was) (?:\w+ )?(?:created|deployed|provisioned|applied) (?:with|by|on|under|using)|state (?:file )?(?:written|created|from)|in (?:the|our|my) state)`)
+	onlyOld = pattern.New(`(?:new|fresh)(?:ly created)? (?:\S+ ){1,3}(?:is|are|works?|applies|apply|plans?) (?:just )?(?:fine|ok|not affected|unaffected)|only (?:\w+ ){0,2}(?:existing|old)|` +
+		`(?:from scratch|empty state|fresh state) (?:\w+ )?(?:works|fine)|(?:not|n't) (?:\w+ ){1,2}(?:from|with|on) (?:scratch|an? (?:empty|fresh) state)`)
 	onlyNew = pattern.New(`only (?:\w+ )?new\b|(?:exist\w*|deployed)(?: \w+)? (?:is|are) (?:not affected|unaffected|fine)|against an empty state|` +
 		`\b(?:also|even|too)\b.* (?:new|fresh|empty|clean) (?:\w+ )?(?:state|workspace|stack|environment|account|project)|(?:also|even) .*from scratch`)
 	byOlderRelease = pattern.New(`(?:earlier|older|previous|old) (?:provider|release|version)(?: \w+)? (?:created|made|wrote)|(?:created|made|written|deployed|applied) (?:by|with|under|on|using) (?:an? |the )?(?:earlier|older|previous|old) (?:provider|release|version)`)
@@ -26,7 +27,7 @@ var (
 	deleteError = pattern.New(`^(?i:(?:error )?(?:deleting|destroying)|waiting for .* (?:delete|deletion))\b`)
 
 	intermittentWords = pattern.New(`\b(?:intermittent|sporadic|flak[ye]|occasional|sometimes|randomly|at random|non-?deterministic|now and then|every so often|from time to time|not (?:always|every time|consistently)|` +
-		`comes and goes|race condition|half (?:of )?the time|(?:\d+|one|two) (?:\w+ )?(?:in|out of) (?:\d+|two|three|four|five|ten)\b[^.]|\d+ ?% of)`)
+		`comes and goes|race condition|(?:half|most|some) (?:of )?the time|every (?:other|second|third|few)|retry(?:ing)? (?:usually|often)|(?:\d+|one|two) (?:\w+ )?(?:in|out of) (?:\d+|two|three|four|five|ten)\b[^.]|\d+ ?% of)`)
 )
 
 func (r *reading) isOnDestroy() bool {
@@ -36,10 +37,10 @@ func (r *reading) isOnDestroy() bool {
 // isAfterUpgrade reports whether the bug needs state that an older release wrote.
 func (r *reading) isAfterUpgrade(v versions.Versions) bool {
 	says := r.issue.Says
-	if r.hasError(stateUpgrade) || says(byOlderRelease) || r.stepsUpgrade() || v.RisesInSteps && says(steps.Applying, issue.InSteps) {
+	if r.hasError(stateUpgrade) || says(byOlderRelease) || says(onlyOld) || r.stepsUpgrade() || v.RisesInSteps && says(steps.Applying, issue.InSteps) {
 		return true
 	}
-	return (says(upgradeWords) || v.Good != "") && (says(existingWords) || says(onlyOld)) && !says(onlyNew)
+	return (says(upgradeWords) || v.Good != "") && says(existingWords) && !says(onlyNew)
 }
 
 // stepsUpgrade reports whether the steps apply something and then upgrade.
@@ -51,13 +52,13 @@ func (r *reading) stepsUpgrade() bool {
 		}
 		for _, at := range upgradeWords.Locate(s.Lower) {
 			namesRelease := releaseWords.In(s.Lower[at[0]:])
-			if namesRelease && (applied || steps.Applying.In(s.Lower[:at[0]])) && (s.Section == issue.InSteps || s.Section == issue.InDescription) {
+			if namesRelease && (applied || steps.Applying.In(s.Lower[:at[0]])) && s.Section.IsAccount() {
 				return true
 			}
 		}
-		applied = applied || steps.Applying.In(s.Lower) && (s.Section == issue.InSteps || s.Section == issue.InDescription)
+		applied = applied || steps.Applying.In(s.Lower) && s.Section.IsAccount() && s.Section != issue.InTitle
 	}
 	return false
 }
 
-var releaseWords = pattern.New(`^upgrade\W*$|^upgrade(?:,| and)|provider|init -upgrade|^\w+ (?:\w+ )?(?:from \S+ )?to (?:version |latest|v?\d+\.\d+)`)
+var releaseWords = pattern.New(`^upgrade\W*$|^upgrade(?:,| and)|provider|init -upgrade|^\w+ (?:\w+ )?(?:from \S+ )?(?:to|with) (?:version |latest|v?\d+\.\d+)`)

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	// Terraform's own templates have these. Old ones of providers have the second too.
+	// Terraform's own templates have both. Either alone is common elsewhere.
 	coreHeading    = pattern.New(`additional context|crash output|attempted solutions`)
 	versionHeading = pattern.New(`^(?:terraform|opentofu) version$`)
 
@@ -51,7 +51,7 @@ func (r *reading) isAboutTerraform() bool {
 		{2, coreFeature.In(r.issue.Title)},
 		{1, languageWord.In(r.issue.Title)},
 		{1, byTerraform},
-		{1, r.issue.HasHeading(versionHeading) || r.issue.HasHeading(coreHeading)},
+		{1, r.issue.HasHeading(versionHeading)},
 		{1, r.issue.HasHeading(coreHeading)},
 		{1, r.issue.HasHeading(coreHeading) && !usesProvider},
 	} {

@@ -94,7 +94,7 @@ var turns = []turn{
 		`(?:bad|broken|fails|failing|breaks|happens|occurs|affected|present|(?:every|all|any) \w+|dates) from|probably in|goes back to) §|` +
 		`\b(?:bisect|traced|narrowed|culprit|offending|earliest|oldest|first (?:seen|appear|show|occur|happen|fail|broke|bad|affected|release|version|one))` + words + `§|` +
 		`§(?:\+| ?(?:and|or) (?:\w+ ){0,2}(?:later|newer|up|above|higher|onwards?|after|since|beyond|greater)\b| onwards?| forward|` +
-		` (?:release |version )?(?:has |which |that |must have |seems to have |appears to have )?(?:broke|breaks|introduce|regress|started|caused)| (?:is |was )?(?:the (?:first|earliest|culprit)|to blame|where))`), notGood, firstBad},
+		` (?:release |version )?(?:has |which |that |must have |seems to have |appears to have )?(?:broke|breaks|introduce|regress|started|caused)| (?:is |was )?(?:the (?:first|earliest|culprit)|first (?:to|bad)|to blame|where))`), notGood, firstBad},
 	// What the author runs, or also tried, has the bug unless they say otherwise.
 	{pattern.New(`\b(?:i'm|i am|we're|we are) (?:on|using|running)\b|\b(?:i|we) (?:use|run)\b|\b(?:tried|tested|also|too|as well|either|already)\b|the same\W*$`), []stance{neutral}, bad},
 }
