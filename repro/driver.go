@@ -33,7 +33,7 @@ type driver struct {
 	proxies   map[installed]*plugin.Proxy
 }
 
-func newDriver(o order) (*driver, error) {
+func newDriver(ctx context.Context, o order) (*driver, error) {
 	d := &driver{order: o, proxies: map[installed]*plugin.Proxy{}}
 	// A provider that the proxy starts reads files from here, as one that Terraform starts does.
 	err := errors.Join(os.Mkdir(workDir, 0o700), os.Chdir(workDir))
@@ -45,6 +45,13 @@ func newDriver(o order) (*driver, error) {
 	}
 	if d.terraform, err = tfexec.NewTerraform(workDir, cliPath); err != nil {
 		return nil, err
+	}
+	if d.CLI.Path != "" {
+		version, _, err := d.terraform.Version(ctx, false)
+		if err != nil {
+			return nil, unrunnable("the given CLI does not answer as Terraform or OpenTofu does")
+		}
+		d.CLI.Version = version.String()
 	}
 	// Nothing else in the sandbox can listen in, and the keys cost time at each start.
 	return d, d.terraform.SetDisablePluginTLS(true)

@@ -108,8 +108,10 @@ func (o order) run(ctx context.Context, reports *json.Encoder) error {
 		}
 		traffic = gateway.Traffic
 	}
-	terraform, err := newDriver(o)
-	if err != nil {
+	terraform, err := newDriver(ctx, o)
+	if errors.As(err, new(unrunnable)) {
+		return reports.Encode(Result{Stopped: err.Error()})
+	} else if err != nil {
 		return err
 	}
 

@@ -54,6 +54,7 @@ func (e explorer) explore(ctx context.Context) ([]probe, error) {
 // tryVariants gives other values to a configuration that passed, and returns the first probe that is bad.
 func (e explorer) tryVariants(ctx context.Context, passed probe) (probe, error) {
 	seen := []repro.Files{passed.test.Files}
+	e.upgrades = e.upgrades && e.Report.AfterUpgrade
 	for _, variant := range e.draft.Variants() {
 		e.draft.Vary(variant)
 		config, err := e.render(ctx, passed.version)
@@ -121,7 +122,7 @@ func (e explorer) settle(ctx context.Context, version string) (probe, error) {
 }
 
 func (e explorer) repair(p probe) bool {
-	if p.shown.Failed {
+	if p.shown.Failed && p.shown.Panic == nil { // the errors beside a panic say nothing of their blocks
 		return e.draft.Repair(p.shown.Errors, p.at.before, e.symptom.Is)
 	}
 	return p.outcome == bisect.Untestable && p.Stopped != "" && e.draft.AvoidGaps(p.Traffic.Gaps)
@@ -180,7 +181,7 @@ func (e explorer) try(ctx context.Context, config complete.Config, version strin
 func (e explorer) tryHarder(ctx context.Context, tried []probe) ([]probe, error) {
 	reported := tried[0]
 	if reported.outcome == bisect.Good || reported.shown.Failed && len(reported.Traffic.Gaps) == 0 && reported.outcome != bisect.Absent {
-		for n := 1; n <= e.confirmations() && (n == 1 || reported.outcome == bisect.Good); n++ {
+		for n := 1; n <= e.confirmations(reported.test) && (n == 1 || reported.outcome == bisect.Good); n++ {
 			p, err := e.probe(ctx, reported.test, reported.version, n)
 			if tried = append(tried, p); err != nil || isBad(p) {
 				return tried, err

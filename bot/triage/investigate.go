@@ -133,9 +133,3 @@ func (r *run) bisect(ctx context.Context, e explorer) (f templates.Findings, s *
 	return f, s, err
 }
 
-func (r *run) confirmations() int {
-	if r.Report.Intermittent {
-		return 4
-	}
-	return 1
-}

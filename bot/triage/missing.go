@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfbisect/tfbisect/repro"
 	"github.com/tfbisect/tfbisect/repro/complete"
+	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/templates"
 )
@@ -41,7 +42,7 @@ func (r *run) draft(source report.Report, files repro.Files) (*complete.Draft, t
 func (r *run) showsAffected(draft *complete.Draft) bool {
 	types := draft.Types()
 	if len(r.Report.Affected) == 0 {
-		return len(types) > 0
+		return len(types) > 0 && !slices.ContainsFunc(r.Report.Errors, func(d output.Diagnostic) bool { return strings.Contains(d.File, ".terraform/modules/") })
 	}
 	return slices.ContainsFunc(r.Report.Affected, func(affected string) bool {
 		return slices.Contains(types, affected) || slices.Contains(types, "data."+affected)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfbisect/tfbisect/bisect"
 	"github.com/tfbisect/tfbisect/repro/complete"
+	"github.com/tfbisect/tfbisect/repro/pattern"
 	"github.com/tfbisect/tfbisect/repro/release"
 	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/repro/symptom"
@@ -128,7 +129,7 @@ func (r *run) bisectOf(ctx context.Context, s *search) bisect.Search {
 	}
 	start := slices.Index(s.releases, s.label(probe{test: s.test, version: s.version}))
 	b := bisect.Search{
-		Len: len(s.releases), Starts: []int{start}, Confirmations: r.confirmations(), Also: []int{len(s.releases) - 1},
+		Len: len(s.releases), Starts: []int{start}, Confirmations: r.confirmations(s.test), Also: []int{len(s.releases) - 1},
 		Cheap: func(i int) bool { return r.Store.Has(release.Release{Product: product, Version: s.releases[i]}) },
 		Idle:  r.machine.Idle(ctx), Progress: r.setLeft,
 		Probe: func(ctx context.Context, trial bisect.Trial) (bisect.Outcome, error) {
@@ -197,3 +198,16 @@ func (s *search) probeOf(index int) (last probe) {
 
 // sighting is the symptom as the confirmed end of the bad stretch showed it.
 func (s *search) sighting() *symptom.Sighting { return s.probeOf(s.Back.Bad).sighting }
+
+// drawsLots matches what lets a configuration differ from run to run in more than a name.
+var drawsLots = pattern.New(`\buuid\(|random_integer|random_shuffle`)
+
+// confirmations is how often each side of a boundary is run on plain Terraform.
+// Two runs that agree prove little of a symptom that may come and go, as a
+// shuffled list does when it comes out of a Go map.
+func (r *run) confirmations(t test) int {
+	if r.Report.Intermittent || r.symptom.IsReordering() || slices.ContainsFunc(slices.Collect(maps.Values(t.Files)), drawsLots.In) {
+		return 4
+	}
+	return 1
+}

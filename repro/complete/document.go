@@ -138,11 +138,14 @@ func raw(text string) hclwrite.Tokens {
 	return hclwrite.Tokens{{Type: hclsyntax.TokenIdent, Bytes: []byte(text)}}
 }
 
-// rewrite replaces the parts of b's arguments for which replace returns text.
+// rewrite replaces the outermost parts of b's arguments for which replace returns text.
 func (b *block) rewrite(replace func(attribute *hclsyntax.Attribute, node hclsyntax.Node) string) {
 	for _, attribute := range attributesOf(b.Body) {
 		var splices []splice
 		_ = hclsyntax.VisitAll(attribute.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
+			if len(splices) > 0 && node.Range().Start.Byte < splices[len(splices)-1].end {
+				return nil
+			}
 			if text := replace(attribute, node); text != "" {
 				splices = append(splices, splice{node.Range().Start.Byte, node.Range().End.Byte, text})
 			}

@@ -3,6 +3,7 @@ package complete
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,22 @@ func fileRead(b *block, attribute *hclsyntax.Attribute, node hclsyntax.Node) hcl
 		return attribute.Expr
 	}
 	return nil
+}
+
+// decodesMissingFile reports whether node reads data from a file that is not
+// shown. Its shape is then better told from its uses than from the file's name.
+func (d *Draft) decodesMissingFile(b *block, attribute *hclsyntax.Attribute, node hclsyntax.Node, files repro.Files) bool {
+	call, ok := node.(*hclsyntax.FunctionCallExpr)
+	if !ok || !slices.Contains([]string{"yamldecode", "jsondecode", "csvdecode"}, call.Name) || len(call.Args) != 1 || len(d.pasted) > 0 {
+		return false
+	}
+	file := fileRead(b, attribute, call.Args[0])
+	if file == nil || fileContent(".json", typeOf(b.top().Block)+"."+attribute.Name) != "{}" {
+		return false
+	}
+	name, fixed := pathOf(file)
+	_, shown := files[path.Clean(name)]
+	return !shown && (fixed || len(files) == 1)
 }
 
 // supplyFile creates a file that is read, and returns node's new source when

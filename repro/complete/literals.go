@@ -42,6 +42,10 @@ func (d *Draft) replaceLiterals(doc *document, files repro.Files) {
 				continue
 			}
 			b.rewrite(func(attribute *hclsyntax.Attribute, node hclsyntax.Node) string {
+				if d.decodesMissingFile(b, attribute, node, files) {
+					d.record(b.subject(attribute.Name), "`%s` replaced by a value, since the file is not shown", doc.source(node.Range()))
+					return d.standInLocal(b, attribute.Name)
+				}
 				if file := fileRead(b, attribute, node); file != nil {
 					return d.supplyFile(doc, node, file, files, typeOf(b.top().Block)+"."+attribute.Name)
 				}

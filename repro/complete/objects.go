@@ -2,6 +2,7 @@ package complete
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -42,6 +43,9 @@ func (d *Draft) supplyUnnamedObjects(f fault) (supplied bool) {
 	top := f.block.top()
 	for _, m := range d.values.last {
 		text, isText := strings.CutPrefix(strings.TrimSuffix(m.source, `"`), `"`)
+		if slices.ContainsFunc(m.uses, func(u use) bool { return u.early }) {
+			continue // an object's attributes are unknown at plan time
+		}
 		for _, u := range m.uses {
 			if !isText || u.piece || u.address != addressOf(top.Block) || d.values.chosen[m.key] != "" {
 				continue

@@ -56,6 +56,8 @@ func (d *Draft) Repair(errors []output.Diagnostic, before bool, isSymptom func(o
 	}
 	edited, docs := false, append(slices.Clone(shown), d.standins)
 	d.needs = d.survey(docs)
+	// Once the symptom shows, nothing that could be its trigger is put at risk.
+	gentle := slices.ContainsFunc(errors, isSymptom)
 	for _, doc := range docs {
 		var twins []fault
 		edited = doc.edit(func(root *block) {
@@ -63,7 +65,7 @@ func (d *Draft) Repair(errors []output.Diagnostic, before bool, isSymptom func(o
 				f := fault{Diagnostic: e, text: symptom.Text(e), block: root.at(e.Line)}
 				if e.File == doc.name && f.block != root {
 					twins = append(twins, f)
-					d.repair(f, isSymptom(e))
+					d.repair(f, isSymptom(e), gentle)
 				}
 			}
 		}) || edited
@@ -102,7 +104,7 @@ var (
 )
 
 // repair tries the remedies that change the least first.
-func (d *Draft) repair(f fault, isSymptom bool) {
+func (d *Draft) repair(f fault, isSymptom, gentle bool) {
 	switch {
 	case !isSymptom && conflict.In(f.text) && d.resolveConflict(f):
 	case !isSymptom && f.matches(tooMany) && d.keepOneItem(f):
@@ -116,7 +118,7 @@ func (d *Draft) repair(f fault, isSymptom bool) {
 		d.abandon(f.block.top())
 	case f.block.top().Type == "output":
 		d.leaveOut(f.block.top().subject(), "it cannot be evaluated")
-	case d.Lacking(f.Diagnostic):
+	case gentle, d.Lacking(f.Diagnostic):
 	case d.dropBystander(f.block.top().Block, symptom.IsUnanswered(f.Diagnostic)):
 	default:
 		d.dropGuesses(f)

@@ -109,7 +109,9 @@ func (d *Draft) removeSettings(b *block, reason string, names []string) {
 		}
 	}
 	for _, child := range b.children {
-		if slices.Contains(names, child.name()) && !d.values.blames(child.name()) {
+		// The emulator lets any role be assumed.
+		mayStay := child.name() == "assume_role" && (d.values.mentions(child.name()) || d.values.blames("role_arn"))
+		if slices.Contains(names, child.name()) && !d.values.blames(child.name()) && !mayStay {
 			child.remove()
 			d.record(child.subject(), "removed: %s", reason)
 		}

@@ -176,12 +176,19 @@ func (m *maker) composite(n *need, kind cty.Type, uses []use, nth int) string {
 }
 
 func (m *maker) key(n *need, nth int) string {
+	return m.withoutObjects().value(n, cty.String, []use{{early: true}}, nth)
+}
+
+func (m *maker) withoutObjects() *maker {
 	literal := *m
 	literal.real = func(string) bool { return false }
-	return literal.value(n, cty.String, []use{{early: true}}, nth)
+	return &literal
 }
 
 func (m *maker) scalar(n *need, kind cty.Type, uses []use, nth int) string {
+	if slices.ContainsFunc(uses, func(u use) bool { return strings.HasPrefix(u.address, "provider.") }) {
+		m = m.withoutObjects() // which the provider would have to create first
+	}
 	name := hintOf(n)
 	byName := m.lookUp("."+name, kind, nth, namesAnObject.In(name))
 	for _, u := range uses {

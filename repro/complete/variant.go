@@ -17,8 +17,8 @@ type Variant struct {
 	cue *pattern.Pattern
 	// change gives the value for a suspect: a need that the report speaks of.
 	change func(source string) string
-	// allOptional makes a suspect of every need that only optional arguments take.
-	allOptional bool
+	// optional limits the suspects to needs that may be null, and all makes suspects of the unmentioned too.
+	optional, all bool
 	// unknown hides suspects until apply.
 	unknown bool
 	// setsDefaults overrides the defaults that switch something off, or that a sentence contradicts.
@@ -31,8 +31,8 @@ var variants = []Variant{
 	{setsDefaults: true},
 	{cue: pattern.New(`(?i)empty|blank|""`), change: replacing(`"`, `""`)},
 	{cue: pattern.New(`(?i)empty|\[\]|\{\}`), change: func(source string) string { return replacing("[", "[]")(replacing("{", "{}")(source)) }},
-	{cue: saysNull, change: replacing("", "null")},
-	{cue: saysNull, change: replacing("", "null"), allOptional: true},
+	{cue: saysNull, change: replacing("", "null"), optional: true},
+	{cue: saysNull, change: replacing("", "null"), optional: true, all: true},
 	{cue: pattern.New(`(?i)unknown|known (?:after|until|at|only)|computed`), unknown: true},
 	{change: func(source string) string { return cmp.Or(opposites[source], source) }},
 }
@@ -66,11 +66,11 @@ func (v *values) overrides(variable *hclsyntax.Block, doc *document) bool {
 // nothings are the values that make or set nothing.
 var nothings = []string{"0", "null", "[]", "{}", `""`, "toset([])", "false"}
 
-// isSuspect reports whether the report singles out a need, or an argument that it feeds.
+// isSuspect reports whether the variant applies to a need.
 func (v *values) isSuspect(n *need, uses []use) bool {
-	if v.variant.allOptional {
-		return len(uses) > 0 && !slices.ContainsFunc(uses, func(u use) bool { return u.piece || !u.optional }) && v.chosen[n.key] == ""
+	isNeeded := func(u use) bool { return u.argument == "count" || v.variant.optional && (u.piece || !u.optional) }
+	if v.chosen[n.key] != "" || len(n.fields) > 0 || len(uses) == 0 || slices.ContainsFunc(uses, isNeeded) {
+		return false
 	}
-	return v.chosen[n.key] == "" && len(n.fields) == 0 && !slices.ContainsFunc(uses, func(u use) bool { return u.argument == "count" }) &&
-		(v.singlesOut(n.name) || slices.ContainsFunc(uses, func(u use) bool { return u.typeName != "" && v.singlesOut(u.argument) }))
+	return v.variant.all || v.singlesOut(n.name) || slices.ContainsFunc(uses, func(u use) bool { return u.typeName != "" && v.singlesOut(u.argument) })
 }

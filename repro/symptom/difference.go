@@ -18,6 +18,8 @@ type difference struct {
 	weight   weight
 	// keys are those of a keyed attribute that differ. None stands for any.
 	keys []string
+	// inPlace is set for the items of a list that is edited, and not swapped for another.
+	inPlace bool
 }
 
 // A weight says how likely a difference is to be the cause of a plan and not an effect.
@@ -35,14 +37,17 @@ var keyed = []string{"tags", "tags_all", "labels", "variables"}
 
 func differencesOf(nodes []output.Node) []difference {
 	byPath := map[string]*difference{}
-	var walk func(nodes []output.Node, path []string, forces bool)
-	walk = func(nodes []output.Node, parent []string, forces bool) {
-		for _, node := range nodes {
+	var walk func(outer output.Node, path []string, forces bool)
+	walk = func(outer output.Node, parent []string, forces bool) {
+		for _, node := range outer.Children {
 			path := parent
 			if node.Name != "" && (len(parent) == 0 || !slices.Contains(keyed, parent[len(parent)-1])) {
 				path = append(slices.Clone(parent), node.Name)
 			}
-			walk(node.Children, path, forces || node.ForcesReplacement)
+			if node.New == output.Unknown {
+				node.Children = nil // they only seem to go
+			}
+			walk(node, path, forces || node.ForcesReplacement)
 			if len(node.Children) > 0 || len(path) == 0 || node.Action == output.Keep {
 				continue
 			}
@@ -50,16 +55,19 @@ func differencesOf(nodes []output.Node) []difference {
 			if byPath[key] == nil {
 				byPath[key] = &difference{path: path}
 			}
-			if byPath[key].add(node, forces); node.Name != "" && len(path) == len(parent) {
-				byPath[key].keys = append(byPath[key].keys, node.Name)
+			d := byPath[key]
+			d.add(node, forces)
+			d.inPlace = d.inPlace || node.Name == "" && outer.Action == output.Update
+			if node.Name != "" && len(path) == len(parent) {
+				d.keys = append(d.keys, node.Name)
 			}
 		}
 	}
-	walk(nodes, nil, false)
+	walk(output.Node{Children: nodes}, nil, false)
 
 	var differences []difference
 	for _, key := range slices.Sorted(maps.Keys(byPath)) {
-		if d := *byPath[key]; !slices.Equal(d.old, d.new) || len(d.old) == 0 || d.old[0] == sensitive {
+		if d := *byPath[key]; !slices.Equal(d.old, d.new) || d.inPlace || len(d.old) == 0 || d.old[0] == sensitive {
 			if d.isIncidental() && (d.weight != forcing || len(d.path) > 1) {
 				d.weight = incidental
 			}
@@ -86,6 +94,10 @@ func (d *difference) add(node output.Node, forces bool) {
 
 func (d difference) isIncidental() bool {
 	return slices.Contains(d.new, output.Unknown) || isEmpty(d.old) && isEmpty(d.new)
+}
+
+func (d difference) isReordering() bool {
+	return (d.inPlace || !slices.Equal(d.old, d.new)) && slices.Equal(slices.Sorted(slices.Values(d.old)), slices.Sorted(slices.Values(d.new)))
 }
 
 func isEmpty(values []string) bool {

@@ -167,3 +167,8 @@ func (d drift) sighting(shared []difference, traffic emulator.Traffic) *Sighting
 	}
 	return sighting
 }
+
+// IsReordering reports whether the symptom is a plan that only shuffles items.
+func (s Symptom) IsReordering() bool {
+	return slices.ContainsFunc(s.drifts, func(d drift) bool { return slices.ContainsFunc(d.differences, difference.isReordering) })
+}

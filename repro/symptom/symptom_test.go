@@ -87,3 +87,12 @@ func FuzzErrorIsItself(f *testing.F) {
 		}
 	})
 }
+
+func TestReordering(t *testing.T) {
+	for items, want := range map[string]bool{`- "a",|  "b",|+ "a",`: true, `- "a",|  "b",|+ "c",`: false} {
+		plan := "  ~ resource \"aws_x\" \"a\" {\n      ~ scopes = [\n          " + strings.ReplaceAll(items, "|", "\n          ") + "\n        ]\n    }\n"
+		if got := reported("drift", plan).IsReordering(); got != want {
+			t.Errorf("%s: got %v", items, got)
+		}
+	}
+}
