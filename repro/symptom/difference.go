@@ -20,6 +20,8 @@ type difference struct {
 	keys []string
 	// inPlace is set for the items of a list that is edited, and not swapped for another.
 	inPlace bool
+	// blank is set when the plan does not show what differs.
+	blank bool
 }
 
 // A weight says how likely a difference is to be the cause of a plan and not an effect.
@@ -74,6 +76,13 @@ func differencesOf(nodes []output.Node) []difference {
 			differences = append(differences, d)
 		}
 	}
+	// A change of whitespace, a block swapped for its equal and a change that was cut out show no values.
+	for _, node := range nodes {
+		isTold := func(d difference) bool { return d.path[0] == node.Name }
+		if node.Name != "" && node.Action != output.Keep && !slices.ContainsFunc(differences, isTold) {
+			differences = append(differences, difference{path: []string{node.Name}, weight: plain, blank: true})
+		}
+	}
 	return differences
 }
 
@@ -119,7 +128,7 @@ func telling(differences []difference) []difference {
 // not point in opposite directions.
 func (d difference) matches(other difference) bool {
 	n := min(len(d.path), len(other.path))
-	if !slices.Equal(d.path[:n], other.path[:n]) || d.weight >= plain && other.weight == incidental {
+	if !slices.Equal(d.path[:n], other.path[:n]) || d.weight >= plain && other.weight == incidental && !d.blank {
 		return false
 	}
 	adds := func(d difference) bool { return isEmpty(d.old) && !isEmpty(d.new) }

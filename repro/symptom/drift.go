@@ -75,7 +75,7 @@ func (s Symptom) affects(typeName string) bool {
 func (d drift) compare(seen drift) (shared []difference, result likeness) {
 	wanted := telling(d.differences)
 	if d.isWhole() || seen.isWhole() || len(wanted) == 0 {
-		if d.Action == seen.Action && d.Action != output.Update {
+		if d.Action == seen.Action && (d.Action != output.Update || len(seen.differences) == 0) {
 			return nil, same
 		}
 		return nil, similar
