@@ -128,7 +128,7 @@ func telling(differences []difference) []difference {
 // not point in opposite directions.
 func (d difference) matches(other difference) bool {
 	n := min(len(d.path), len(other.path))
-	if !slices.Equal(d.path[:n], other.path[:n]) || d.weight >= plain && other.weight == incidental && !d.blank {
+	if !slices.Equal(d.path[:n], other.path[:n]) || other.blank && len(d.path) > 1 || d.weight >= plain && other.weight == incidental && !d.blank {
 		return false
 	}
 	adds := func(d difference) bool { return isEmpty(d.old) && !isEmpty(d.new) }
