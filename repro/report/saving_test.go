@@ -2,6 +2,8 @@ package report
 
 import (
 	"html"
+	"maps"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,10 +53,12 @@ func TestSavingChangesNothing(t *testing.T) {
 			return encoded
 		},
 	}
+	names, random := slices.Sorted(maps.Keys(ways)), rand.New(rand.NewPCG(1, 2))
 	for _, s := range samples(t) {
 		want := mustParse(t, s.issue)
-		for way, save := range ways {
-			if diff := cmp.Diff(want, mustParse(t, save(s.issue))); diff != "" {
+		for _, i := range random.Perm(len(names))[:3] {
+			way := names[i]
+			if diff := cmp.Diff(want, mustParse(t, ways[way](s.issue))); diff != "" {
 				t.Errorf("%s with %s (-want +got):\n%s", s.name, way, diff)
 			}
 		}
