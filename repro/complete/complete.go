@@ -40,7 +40,7 @@ type Config struct {
 	Edits   []Edit
 	// Guessed names the arguments whose values were made up.
 	Guessed []string
-	// Reduced is set when a resource of the reporter's could not be created, and was left out.
+	// Reduced is set when a part of the reporter's own did not work, and was left out.
 	Reduced bool
 }
 
@@ -69,8 +69,8 @@ type Draft struct {
 	leftOut map[string]bool
 	// added holds the names of arguments and blocks that the reporter did not write.
 	added map[string]bool
-	// twinned holds the data sources that were given something to find, with that resource until it is added.
-	twinned map[string]string
+	// twins holds what data sources were given to find, by their addresses.
+	twins map[string]*twin
 	// abandoned holds stand-in resources that could not be created.
 	abandoned map[string]bool
 	modules   []string
@@ -84,7 +84,7 @@ type Draft struct {
 func New(r report.Report, files repro.Files, provider release.Product) (*Draft, error) {
 	d := &Draft{
 		provider: provider, affected: r.Affected, standins: mustParse(standinsFile, ""), others: repro.Files{}, pasted: r.Files,
-		values: newValues(r), added: map[string]bool{}, twinned: map[string]string{}, abandoned: map[string]bool{}, leftOut: map[string]bool{},
+		values: newValues(r), added: map[string]bool{}, twins: map[string]*twin{}, abandoned: map[string]bool{}, leftOut: map[string]bool{},
 	}
 	var err error
 	if files == nil {

@@ -14,8 +14,8 @@ import (
 // supplyObject answers an error which says that the emulator lacks something
 // of the reporter's account.
 func (d *Draft) supplyObject(f fault) bool {
-	if top := f.block.top(); top.Type == "data" {
-		return d.supplyData(top)
+	if f.block.top().Type == "data" {
+		return d.supplyData(f)
 	}
 	// A string of the block that the error repeats is the name of what is missing.
 	replaced := false

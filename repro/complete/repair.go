@@ -16,6 +16,8 @@ type fault struct {
 	output.Diagnostic
 	text  string
 	block *block
+	// isSymptom is set when it reads like the reported error.
+	isSymptom bool
 	// match holds the groups of the repair's pattern.
 	match []string
 }
@@ -59,19 +61,19 @@ func (d *Draft) Repair(errors []output.Diagnostic, before bool, isSymptom func(o
 	// Once the symptom shows, nothing that could be its trigger is put at risk.
 	gentle := slices.ContainsFunc(errors, isSymptom)
 	for _, doc := range docs {
-		var twins []fault
+		var faults []fault
 		edited = doc.edit(func(root *block) {
 			for _, e := range errors {
-				f := fault{Diagnostic: e, text: symptom.Text(e), block: root.at(e.Line)}
+				f := fault{Diagnostic: e, text: symptom.Text(e), block: root.at(e.Line), isSymptom: isSymptom(e)}
 				if e.File == doc.name && f.block != root {
-					twins = append(twins, f)
-					d.repair(f, isSymptom(e), gentle)
+					faults = append(faults, f)
+					d.repair(f, gentle)
 				}
 			}
 		}) || edited
 		// The other half of an update gets the same repair, so that the halves differ only as reported.
-		for _, twin := range other {
-			d.repairAlike(twin, twins, isSymptom)
+		for _, doc := range other {
+			d.repairAlike(doc, faults)
 		}
 	}
 	edited = edited || len(d.leftOut) > 0
@@ -81,15 +83,15 @@ func (d *Draft) Repair(errors []output.Diagnostic, before bool, isSymptom func(o
 }
 
 func (d *Draft) state() string {
-	return fmt.Sprint(d.values.chosen, d.values.kinds, d.values.single, d.abandoned, d.prepare, len(d.others), len(d.twinned))
+	return fmt.Sprint(d.values.chosen, d.values.kinds, d.values.single, d.abandoned, d.prepare, len(d.others), len(d.twins))
 }
 
 // repairAlike fills in a document what was filled in the same blocks of another.
-func (d *Draft) repairAlike(doc *document, faults []fault, isSymptom func(output.Diagnostic) bool) {
+func (d *Draft) repairAlike(doc *document, faults []fault) {
 	doc.edit(func(root *block) {
 		for _, f := range faults {
 			for _, b := range root.all() {
-				if b != root && b.subject() == f.block.subject() && !isSymptom(f.Diagnostic) && strings.HasPrefix(f.Summary, "Missing") {
+				if b != root && b.subject() == f.block.subject() && !f.isSymptom && strings.HasPrefix(f.Summary, "Missing") {
 					f.block = b
 					d.applyRepairs(f)
 				}
@@ -104,15 +106,12 @@ var (
 )
 
 // repair tries the remedies that change the least first.
-func (d *Draft) repair(f fault, isSymptom, gentle bool) {
+func (d *Draft) repair(f fault, gentle bool) {
 	switch {
-	case !isSymptom && conflict.In(f.text) && d.resolveConflict(f):
-	case !isSymptom && f.matches(tooMany) && d.keepOneItem(f):
-	case !isSymptom && f.Summary == "Invalid index" && d.takeFirstItem(f):
-	case !isSymptom && d.applyRepairs(f):
-	case d.replaceValue(f, isSymptom):
+	case !f.isSymptom && d.repairForm(f):
+	case d.replaceValue(f):
 	case symptom.IsMissingObject(f.Diagnostic) && d.supplyObject(f):
-	case isSymptom:
+	case f.isSymptom:
 	case callsAPI.In(f.text) && d.supplyUnnamedObjects(f):
 	case f.block.doc == d.standins:
 		d.abandon(f.block.top())
@@ -123,6 +122,14 @@ func (d *Draft) repair(f fault, isSymptom, gentle bool) {
 	default:
 		d.dropGuesses(f)
 	}
+}
+
+// repairForm mends what is wrong with the arguments and blocks themselves, whatever their values.
+func (d *Draft) repairForm(f fault) bool {
+	return conflict.In(f.text) && d.resolveConflict(f) ||
+		f.matches(tooMany) && d.keepOneItem(f) ||
+		f.Summary == "Invalid index" && d.takeFirstItem(f) ||
+		d.applyRepairs(f)
 }
 
 // matches keeps in f the groups that a pattern fills.

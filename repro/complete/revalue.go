@@ -56,9 +56,9 @@ func (v *values) choose(m []string) string {
 var lastResorts = []string{`"Example"`, `"example-name"`, `"1"`, `"arn:aws:iam::` + account + `:role/example"`}
 
 // replaceValue gives another value to a need whose made-up value caused an error.
-func (d *Draft) replaceValue(f fault, isSymptom bool) bool {
+func (d *Draft) replaceValue(f fault) bool {
 	culprit, certain := d.values.culprit(f)
-	if culprit == nil || isSymptom && !certain {
+	if culprit == nil || f.isSymptom && !certain {
 		return false
 	}
 	v, key := &d.values, culprit.key

@@ -82,6 +82,11 @@ func (c *schemaCache) block(typeName string, path []string) *tfjson.SchemaBlock 
 	return block
 }
 
+// isArgument reports whether an attribute of a type can be set.
+func (c *schemaCache) isArgument(typeName, name string) bool {
+	return c.isOptional(typeName, nil, name) || c.blocks[typeName].Attributes[name].Required
+}
+
 // isOptional reports whether an argument or a nested block may be left out.
 func (c *schemaCache) isOptional(typeName string, path []string, name string) bool {
 	block := c.block(typeName, path)

@@ -199,7 +199,7 @@ func isVague(s *standIn) bool {
 // creates reports whether the argument names another object, and not the resource's own.
 func (s *standIn) creates(argument string) bool {
 	typeName, _, _ := strings.Cut(s.object, ".")
-	return typeName != "" && !strings.HasPrefix(argument, typeName+".")
+	return typeName != "" && !strings.HasPrefix(strings.TrimPrefix(argument, "data."), typeName+".")
 }
 
 func standInLabel(nth int) string {

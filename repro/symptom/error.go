@@ -17,7 +17,7 @@ var (
 	// An SDK says this of the gateway's reply to a call that the emulator lacks.
 	unreadableReply = pattern.New(`serializationerror|deserialization failed|failed to (?:decode|unmarshal)|unknownerror|statuscode: 400, requestid: ,`)
 	// The emulator starts empty, so these may only mean that it lacks the reporter's objects.
-	missingObject = pattern.New(`no matching|returned no results|not ?found|does not exist|couldn't find|empty result|nosuch|non-existent`)
+	missingObject = pattern.New(`\bno\b[^:]*\b(?:found|match\w*|results)\b|not (?:be )?found|notfound|not return any|does not exist|could(?:n't| not) find|unable to find|empty (?:result|response)|nosuch|non-existent`)
 )
 
 func isLostPlugin(d output.Diagnostic) bool { return lostPlugin.In(squeeze(d.Summary)) }
