@@ -63,8 +63,8 @@ type Draft struct {
 	place   place
 	schemas schemaCache
 	values  values
-	// needs are those of the configuration under repair.
-	needs map[string]*need
+	// usage is that of the configuration under repair.
+	usage usage
 	// leftOut holds the subjects that the round of repairs under way has given up.
 	leftOut map[string]bool
 	// added holds the names of arguments and blocks that the reporter did not write.
@@ -98,7 +98,9 @@ func New(r report.Report, files repro.Files, provider release.Product) (*Draft, 
 	if d.after, err = d.read(files); err != nil {
 		return nil, err
 	}
-	d.writeRefusedValues()
+	if len(d.values.refused) > 0 {
+		d.writeRefusedValues()
+	}
 	if d.before == nil {
 		d.deriveBefore(r)
 	}
@@ -163,4 +165,8 @@ func identifier(text string) string {
 		}
 		return '_'
 	}, text)
+}
+
+func (d *Draft) isAffected(typeName string) bool {
+	return slices.Contains(d.affected, typeName) || slices.Contains(d.affected, strings.TrimPrefix(typeName, "data."))
 }

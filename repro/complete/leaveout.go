@@ -1,14 +1,10 @@
 package complete
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/tfbisect/tfbisect/repro/pattern"
 )
 
 // What cannot be repaired is left out, as a last resort. If the symptom shows
@@ -25,7 +21,7 @@ type guess struct {
 func (d *Draft) guessesIn(around *block) []guess {
 	var guesses []guess
 	consider := func(parent *block, name string, lines hcl.Range) {
-		if d.schemas.isOptional(typeOf(parent.top().Block), parent.path(), name) && !d.added[name] && len(d.needsAt(lines)) > 0 {
+		if d.schemas.isOptional(typeOf(parent.top().Block), parent.path(), name) && !d.added[name] && len(d.usage.within(lines)) > 0 {
 			guesses = append(guesses, guess{parent.subject(name), name, lines})
 		}
 	}
@@ -40,19 +36,6 @@ func (d *Draft) guessesIn(around *block) []guess {
 		}
 	}
 	return guesses
-}
-
-// needsAt lists the needs that are used within some lines.
-func (d *Draft) needsAt(lines hcl.Range) []*need {
-	var found []*need
-	for _, root := range d.needs {
-		for _, n := range root.all() {
-			if slices.ContainsFunc(n.uses, func(u use) bool { return u.file == lines.Filename && holds(lines, u.line) }) {
-				found = append(found, n)
-			}
-		}
-	}
-	return found
 }
 
 func holds(lines hcl.Range, line int) bool { return lines.Start.Line <= line && line <= lines.End.Line }
@@ -82,7 +65,7 @@ func (d *Draft) resolveConflict(f fault) bool {
 func (d *Draft) keepOneItem(f fault) (shortened bool) {
 	for _, b := range f.block.top().all() {
 		if forEach := b.Body.Attributes["for_each"]; forEach != nil && b.Type == "dynamic" && b.name() == f.match[0] {
-			for _, n := range d.needsAt(forEach.SrcRange) {
+			for _, n := range d.usage.within(forEach.SrcRange) {
 				shortened, d.values.single[n.key] = true, true
 			}
 		}
@@ -106,48 +89,6 @@ func (d *Draft) dropGuesses(f fault) {
 	}
 }
 
-// dropBystander leaves out a resource that the report does not blame. If anything
-// refers to it, a stand-in takes its place, or values when the emulator lacks its calls.
-func (d *Draft) dropBystander(b *hclsyntax.Block, lacksCalls bool) bool {
-	typeName := typeOf(b)
-	if typeName == "" || d.isAffected(typeName) || !slices.ContainsFunc(d.Types(), d.isAffected) {
-		return false
-	}
-	d.leaveOut(addressOf(b), "it cannot be created on the emulator")
-	d.reduced, d.abandoned[typeName] = true, d.abandoned[typeName] || lacksCalls
-	return true
-}
-
-// objectOfCall finds QueryDefinition in "logs:PutQueryDefinition".
-var objectOfCall = pattern.New(`:[A-Z][a-z]+(\w+?)s?$`)
-
-// AvoidGaps leaves out the bystanders and stand-ins whose types are named like
-// calls that the emulator lacks, and reports whether there were any. It serves
-// a probe that was ended before Terraform could say which resource made them.
-func (d *Draft) AvoidGaps(calls []string) (changed bool) {
-	makesOne := func(b *hclsyntax.Block) bool {
-		return slices.ContainsFunc(calls, func(call string) bool {
-			object := objectOfCall.Find(call)
-			return object != nil && strings.HasSuffix(squash(typeOf(b)), squash(object[1]))
-		})
-	}
-	for _, b := range blocksOf(slices.Concat(d.after, d.before)) {
-		changed = makesOne(b) && d.dropBystander(b, true) || changed
-	}
-	d.removeLeftOut()
-	return d.standins.edit(func(root *block) {
-		for _, b := range root.children {
-			if makesOne(b.Block) {
-				d.abandon(b)
-			}
-		}
-	}) || changed
-}
-
-func (d *Draft) isAffected(typeName string) bool {
-	return slices.Contains(d.affected, typeName) || slices.Contains(d.affected, strings.TrimPrefix(typeName, "data."))
-}
-
 func (d *Draft) leaveOut(subject, reason string) {
 	if !d.leftOut[subject] {
 		d.leftOut[subject] = true
@@ -155,8 +96,11 @@ func (d *Draft) leaveOut(subject, reason string) {
 	}
 }
 
-// removeLeftOut takes out of both halves of an update what a round of repairs gave up.
-func (d *Draft) removeLeftOut() {
+// removeLeftOut takes out of both halves of an update what a round of repairs gave up, if anything.
+func (d *Draft) removeLeftOut() bool {
+	if len(d.leftOut) == 0 {
+		return false
+	}
 	for _, doc := range slices.Concat(d.after, d.before) {
 		doc.edit(func(root *block) {
 			for _, b := range root.all()[1:] {
@@ -172,13 +116,5 @@ func (d *Draft) removeLeftOut() {
 		})
 	}
 	clear(d.leftOut)
-}
-
-// abandon gives up a stand-in that cannot be created. What refers to it gets values instead.
-func (d *Draft) abandon(standIn *block) {
-	if typeName := typeOf(standIn.Block); typeName != "" {
-		d.abandoned[typeName] = true
-		maps.DeleteFunc(d.values.chosen, func(_, source string) bool { return strings.HasPrefix(source, typeName+".") })
-		standIn.remove()
-	}
+	return true
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -95,4 +96,34 @@ func (n *need) all() []*need {
 		parts = append(append(parts, n.keys), n.element.all()...)
 	}
 	return parts
+}
+
+// A usage finds needs by the lines that use them.
+type usage struct {
+	roots  map[string]*need
+	byLine map[position][]*need
+}
+
+type position struct {
+	file string
+	line int
+}
+
+func usageOf(needs map[string]*need) usage {
+	byLine := map[position][]*need{}
+	for _, root := range needs {
+		for _, n := range root.all() {
+			for _, u := range n.uses {
+				byLine[position{u.file, u.line}] = append(byLine[position{u.file, u.line}], n)
+			}
+		}
+	}
+	return usage{needs, byLine}
+}
+
+func (u usage) within(lines hcl.Range) (needs []*need) {
+	for line := lines.Start.Line; line <= lines.End.Line; line++ {
+		needs = append(needs, u.byLine[position{lines.Filename, line}]...)
+	}
+	return needs
 }

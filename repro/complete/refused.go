@@ -14,7 +14,7 @@ var computedText = pattern.New(`^(?:"(?:.+\$\{|\$\{.*\}[^"])|(?:format|join|subs
 // writeRefusedValues gives an argument the value that an error quotes for it,
 // where no made-up value would come out as that.
 func (d *Draft) writeRefusedValues() {
-	d.needs = d.survey(d.after)
+	d.usage = usageOf(d.survey(d.after))
 	for _, doc := range d.after {
 		doc.edit(func(root *block) {
 			for _, b := range root.all() {
@@ -30,7 +30,7 @@ func (d *Draft) writeRefusedValues() {
 
 func (d *Draft) writeRefused(b *block, attribute *hclsyntax.Attribute, value string) {
 	switch source := b.doc.source(attribute.Expr.Range()); {
-	case computedText.In(source) && len(d.needsAt(attribute.SrcRange)) > 0:
+	case computedText.In(source) && len(d.usage.within(attribute.SrcRange)) > 0:
 		b.set(attribute.Name, value)
 		d.record(b.subject(attribute.Name), "set to `%s`, as the error shows it", value)
 	case d.defaultsToOther(source, value):

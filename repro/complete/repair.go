@@ -57,7 +57,7 @@ func (d *Draft) Repair(errors []output.Diagnostic, before bool, isSymptom func(o
 		shown, other = other, shown
 	}
 	edited, docs := false, append(slices.Clone(shown), d.standins)
-	d.needs = d.survey(docs)
+	d.usage = usageOf(d.survey(docs))
 	// Once the symptom shows, nothing that could be its trigger is put at risk.
 	gentle := slices.ContainsFunc(errors, isSymptom)
 	for _, doc := range docs {
@@ -76,8 +76,7 @@ func (d *Draft) Repair(errors []output.Diagnostic, before bool, isSymptom func(o
 			d.repairAlike(doc, faults)
 		}
 	}
-	edited = edited || len(d.leftOut) > 0
-	d.removeLeftOut()
+	edited = d.removeLeftOut() || edited
 	d.addTwins()
 	return edited || d.state() != was
 }

@@ -77,7 +77,7 @@ func (d *Draft) flatten(f fault) {
 // takeFirstItem replaces the computed keys of made-up collections, which cannot hold the reporter's keys.
 func (d *Draft) takeFirstItem(f fault) (replaced bool) {
 	isMadeUp := func(root string) bool {
-		return d.needs[root] != nil || slices.ContainsFunc(d.standins.body.Blocks, func(b *hclsyntax.Block) bool { return addressOf(b) == root })
+		return d.usage.roots[root] != nil || slices.ContainsFunc(d.standins.body.Blocks, func(b *hclsyntax.Block) bool { return addressOf(b) == root })
 	}
 	f.block.rewrite(func(attribute *hclsyntax.Attribute, node hclsyntax.Node) string {
 		index, ok := node.(*hclsyntax.IndexExpr)

@@ -3,13 +3,11 @@ package complete
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfbisect/tfbisect/repro/hclsafe"
 	"github.com/tfbisect/tfbisect/repro/output"
@@ -31,56 +29,73 @@ var (
 	valueLine      = pattern.New(`((?:var|local)\.\w+) is ("[^"]*"|-?[\d.]+|true|false|null)`)
 )
 
-func newValues(r report.Report) values {
-	v := values{
-		given: map[string]string{}, chosen: map[string]string{}, shown: map[string]string{}, changes: map[string]report.Change{},
-		said: map[string]string{}, kinds: map[string]cty.Type{}, single: map[string]bool{}, parents: map[string]string{}, serial: map[string]int{}, tries: map[string]int{}, prose: r.Prose,
+// told is what a report says of values, beside its configuration. All values are HCL source.
+type told struct {
+	// given holds what it assigns, by a need's key.
+	given map[string]string
+	// refused holds the values that its errors quote, and planned those that its plan sets, by squashed argument.
+	refused, planned map[string]string
+	// said holds the values that its sentences give, by argument or variable.
+	said map[string]string
+	// complaint is the text of its errors.
+	complaint, prose string
+	// topics is all that its sentences, errors, panic and plan speak of, squashed.
+	topics string
+	// marked holds the words that its sentences and errors mark as code.
+	marked map[string]bool
+}
+
+func toldBy(r report.Report) told {
+	t := told{
+		given: map[string]string{}, refused: map[string]string{}, planned: map[string]string{}, said: map[string]string{},
+		marked: map[string]bool{}, prose: r.Prose,
 	}
 	for _, m := range valueInComment.FindAll(r.Config) {
-		v.given[m[1]] = cmp.Or(asLiteral(m[2]), m[2])
+		t.given[m[1]] = cmp.Or(asLiteral(m[2]), m[2])
 	}
+	var complaint strings.Builder
 	for _, d := range r.Errors {
-		text := symptom.Text(d)
-		v.complaint += text + "\n"
-		for i, p := range valuesInErrors {
-			if m := p.Find(text); m != nil && i == len(valuesInErrors)-1 {
-				v.shown[squash(m[2])] = quote(m[1])
-			} else if m != nil {
-				v.shown[squash(m[1])] = quote(m[2])
-			}
-		}
-		for _, m := range valueLine.FindAll(d.Values) {
-			v.given[m[1]] = asLiteral(m[2])
-		}
+		complaint.WriteString(symptom.Text(d) + "\n")
+		t.learnFromError(d)
 	}
-	v.refused = maps.Clone(v.shown)
 	for _, change := range r.Plan {
-		v.learnFromPlan(change.Nodes)
+		t.learnFromPlan(change.Nodes)
 	}
-	maps.Copy(v.shown, v.refused)
-	v.learnFromWords(v.complaint + "\n" + v.prose)
-	v.topics = squash(fmt.Sprint(v.prose, v.complaint, r.Panic, r.Changes, r.Plan))
-	v.marked = map[string]bool{}
-	for _, m := range markedName.FindAll(v.prose + "\n" + v.complaint) {
-		v.marked[m[1]] = true
+	t.complaint = complaint.String()
+	t.learnFromWords(t.complaint + "\n" + t.prose)
+	t.topics = squash(fmt.Sprint(t.prose, t.complaint, r.Panic, r.Changes, r.Plan))
+	return t
+}
+
+func (t *told) learnFromError(d output.Diagnostic) {
+	for i, p := range valuesInErrors {
+		if m := p.Find(symptom.Text(d)); m != nil && i == len(valuesInErrors)-1 {
+			t.refused[squash(m[2])] = quote(m[1])
+		} else if m != nil {
+			t.refused[squash(m[1])] = quote(m[2])
+		}
 	}
-	return v
+	for _, m := range valueLine.FindAll(d.Values) {
+		t.given[m[1]] = asLiteral(m[2])
+	}
 }
 
 // mentions reports whether the report speaks of an argument anywhere but in its configuration.
-func (v *values) mentions(name string) bool { return strings.Contains(v.topics, squash(name)) }
+func (t *told) mentions(name string) bool { return strings.Contains(t.topics, squash(name)) }
 
 // markedName matches a word that is marked as code.
 var markedName = pattern.New("[`\".](\\w+)")
 
 // singlesOut is mentions, but for the names that are also everyday words.
-func (v *values) singlesOut(name string) bool {
-	return strings.Contains(name, "_") && v.mentions(name) || v.marked[name]
+func (t *told) singlesOut(name string) bool {
+	return strings.Contains(name, "_") && t.mentions(name) || t.marked[name]
 }
+
+var separators = strings.NewReplacer("_", "", " ", "")
 
 // squash makes one name of snake_case, the API's camelCase and plain words.
 func squash(name string) string {
-	return strings.ToLower(strings.NewReplacer("_", "", " ", "").Replace(name))
+	return strings.ToLower(separators.Replace(name))
 }
 
 var scalarLiteral = pattern.New(`^(?:-?\d+(?:\.\d+)?|true|false|null)$`)
@@ -96,30 +111,30 @@ func asLiteral(printed string) string {
 	return ""
 }
 
-func (v *values) learnFromPlan(nodes []output.Node) {
+func (t *told) learnFromPlan(nodes []output.Node) {
 	for _, node := range nodes {
-		v.learnFromPlan(node.Children)
+		t.learnFromPlan(node.Children)
 		text := strings.Trim(node.New, `"`)
 		if literal := asLiteral(node.New); literal != "" && node.Name != "" && !objectID.In(text) && !placeholder.In(text) && !strings.HasPrefix(text, "arn:") {
-			v.shown[squash(node.Name)] = literal
+			t.planned[squash(node.Name)] = literal
 		}
 	}
 }
 
 // give notes a value that the report assigns, if it stands by itself.
-func (v *values) give(key string, doc *document, expr hclsyntax.Expression) {
+func (t *told) give(key string, doc *document, expr hclsyntax.Expression) {
 	source := doc.source(expr.Range())
 	standsAlone := len(expr.Variables()) == 0 && !strings.Contains(source, "(") && !strings.Contains(source, "<<")
 	if text, _ := hclsafe.String(expr); standsAlone && !placeholder.In(text) && !idInText.In(source) && key != "var.source" && key != "var.version" {
-		v.given[key] = source
+		t.given[key] = source
 	}
 }
 
 var idInText = pattern.New(`"(?:vpc|subnet|sg|ami|rtb)-`)
 
 // blames reports whether the report's errors name a setting of the provider.
-func (v *values) blames(setting string) bool {
-	return strings.Contains(setting, "_") && strings.Contains(v.complaint, setting) && !strings.Contains(setting, "key")
+func (t *told) blames(setting string) bool {
+	return strings.Contains(setting, "_") && strings.Contains(t.complaint, setting) && !strings.Contains(setting, "key")
 }
 
 var (
@@ -133,10 +148,10 @@ var (
 const choices = `protocol|type|mode|engine|class|strategy|method|format|tier|runtime|algorithm|scope`
 
 // learnFromWords notes the values that sentences give to arguments. The first mention counts.
-func (v *values) learnFromWords(text string) {
+func (t *told) learnFromWords(text string) {
 	note := func(name, source string) {
-		if name = strings.ToLower(name); v.said[name] == "" && !slices.Contains([]string{`"AWS"`, `"API"`, `"HCL"`}, source) {
-			v.said[name] = source
+		if name = strings.ToLower(name); t.said[name] == "" && !slices.Contains([]string{`"AWS"`, `"API"`, `"HCL"`}, source) {
+			t.said[name] = source
 		}
 	}
 	for _, m := range assigned.FindAll(text) {
@@ -146,6 +161,9 @@ func (v *values) learnFromWords(text string) {
 		if source := asLiteral(strings.TrimSuffix(m[2], "`")); !idInText.In(source) && !strings.Contains(m[2], "var.") {
 			note(m[1], source)
 		}
+	}
+	for _, m := range markedName.FindAll(text) {
+		t.marked[m[1]] = true
 	}
 	for _, m := range choiceBefore.FindAll(text) {
 		note(m[2], quote(m[1]))

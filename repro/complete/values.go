@@ -16,34 +16,30 @@ import (
 
 // values decides the value of each need. All values are HCL source.
 type values struct {
-	// given holds what the report sets, and chosen what a repair did, by a need's key.
-	given, chosen map[string]string
-	// kinds holds the types that repairs have asked for, by a need's key.
-	kinds map[string]cty.Type
-	// single holds the collections that may have only one item, by a need's key.
-	single map[string]bool
-	// parents holds the addresses that take the place of a type's stand-in.
-	parents map[string]string
-	// shown holds the values that the report's errors and plan show, by argument.
-	shown map[string]string
-	// refused holds those of them that come from errors.
-	refused map[string]string
-	// said holds the values that its sentences give, by argument or variable.
-	said map[string]string
+	told
+	variant Variant
 	// changes are the needs that differ between the two applies of an update.
 	changes map[string]report.Change
-	// complaint is the text of the report's errors.
-	complaint string
-	prose     string
-	// topics is all that the report's sentences, errors, panic and plan speak of, squashed.
-	topics string
-	// marked holds the words that its sentences and errors mark as code.
-	marked  map[string]bool
-	variant Variant
-	serial  map[string]int
-	tries   map[string]int
+	// parents holds the addresses that take the place of a type's stand-in.
+	parents map[string]string
+
+	// These hold what repairs have settled, by a need's key: its value, its
+	// type, that it may have only one item, and how often it was tried.
+	chosen map[string]string
+	kinds  map[string]cty.Type
+	single map[string]bool
+	tries  map[string]int
+
+	serial map[string]int
 	// last holds the values of the latest rendering.
 	last []made
+}
+
+func newValues(r report.Report) values {
+	return values{
+		told: toldBy(r), changes: map[string]report.Change{}, parents: map[string]string{}, chosen: map[string]string{},
+		kinds: map[string]cty.Type{}, single: map[string]bool{}, tries: map[string]int{}, serial: map[string]int{},
+	}
 }
 
 // made is a value that was made up for a need.
@@ -124,7 +120,7 @@ func (m *maker) fixed(n *need, uses []use, kind cty.Type, nth int) (source strin
 		if u.piece || nth > 0 || u.typeName == "" {
 			continue
 		}
-		if source := cmp.Or(m.shown[squash(u.argument)], m.said[u.argument], m.said[n.name]); source != "" {
+		if source := cmp.Or(m.refused[squash(u.argument)], m.planned[squash(u.argument)], m.said[u.argument], m.said[n.name]); source != "" {
 			return source, true
 		}
 	}

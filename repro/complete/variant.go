@@ -69,7 +69,7 @@ var nothings = []string{"0", "null", "[]", "{}", `""`, "toset([])", "false"}
 // isSuspect reports whether the variant applies to a need.
 func (v *values) isSuspect(n *need, uses []use) bool {
 	isNeeded := func(u use) bool { return u.argument == "count" || v.variant.optional && (u.piece || !u.optional) }
-	if v.chosen[n.key] != "" || len(n.fields) > 0 || len(uses) == 0 || slices.ContainsFunc(uses, isNeeded) {
+	if v.variant.change == nil && !v.variant.unknown || v.chosen[n.key] != "" || len(n.fields) > 0 || len(uses) == 0 || slices.ContainsFunc(uses, isNeeded) {
 		return false
 	}
 	return v.variant.all || v.singlesOut(n.name) || slices.ContainsFunc(uses, func(u use) bool { return u.typeName != "" && v.singlesOut(u.argument) })
