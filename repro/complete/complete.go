@@ -95,8 +95,14 @@ func New(r report.Report, files repro.Files, provider release.Product) (*Draft, 
 			return nil, err
 		}
 	}
+	givenBefore := maps.Clone(d.values.given)
 	if d.after, err = d.read(files); err != nil {
 		return nil, err
+	}
+	for key, from := range givenBefore {
+		if to := d.values.given[key]; d.before != nil && to != from {
+			d.values.changes[key] = report.Change{From: from, To: to}
+		}
 	}
 	if len(d.values.refused) > 0 {
 		d.writeRefusedValues()

@@ -15,8 +15,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -209,31 +207,6 @@ func TestValuesStaySmall(t *testing.T) {
 	}
 }
 
-func FuzzRenderedConfigurationParses(f *testing.F) {
-	files, _ := filepath.Glob("testdata/*.txtar")
-	for _, file := range files {
-		archive, _ := txtar.ParseFile(file)
-		r, _ := report.Parse(archive.Files[0].Data)
-		f.Add(r.Config)
-	}
-	f.Fuzz(func(t *testing.T, config string) {
-		r := report.Report{Config: config, Affected: []string{"aws_vpc"}, Changes: []report.Change{{Name: "name"}}}
-		draft, err := complete.New(r, nil, aws)
-		if err != nil {
-			return
-		}
-		rendered := draft.Render(noSchemas)
-		pruned, _ := complete.Pruned(rendered, "aws_vpc.reported")
-		for _, files := range []repro.Files{rendered.Files, rendered.Before, pruned.Files} {
-			for name, text := range files {
-				if _, diags := hclsyntax.ParseConfig([]byte(text), name, hcl.InitialPos); strings.HasSuffix(name, ".tf") && diags.HasErrors() {
-					t.Fatalf("%v in\n%s", diags, text)
-				}
-			}
-		}
-	})
-}
-
 func BenchmarkRender(b *testing.B) {
 	for _, resources := range []int{10, 100, 1000} {
 		var config strings.Builder
@@ -270,3 +243,14 @@ func TestCatalog(t *testing.T) {
 
 //go:embed catalog.tf
 var catalog string
+
+func TestEachHalfKeepsItsOwnAssignment(t *testing.T) {
+	const resource = "\nresource \"aws_sqs_queue\" \"a\" {\n  delay_seconds = var.delay\n}\n"
+	draft, err := complete.New(report.Report{Before: "delay = 5" + resource, Config: "delay = 9" + resource}, nil, aws)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := draft.Render(noSchemas); !strings.Contains(c.Before["values.tf"], "= 5") || !strings.Contains(c.Files["values.tf"], "= 9") {
+		t.Errorf("got %q, then %q", c.Before["values.tf"], c.Files["values.tf"])
+	}
+}

@@ -14,7 +14,7 @@ import (
 // supplyObject answers an error which says that the emulator lacks something
 // of the reporter's account.
 func (d *Draft) supplyObject(f fault) bool {
-	if f.block.top().Type == "data" {
+	if strings.HasPrefix(typeOf(f.block.top().Block), "data.") {
 		return d.supplyData(f)
 	}
 	// A string of the block that the error repeats is the name of what is missing.

@@ -187,9 +187,9 @@ func (m *maker) scalar(n *need, kind cty.Type, uses []use, nth int) string {
 	}
 	name := hintOf(n)
 	byName := m.lookUp("."+name, kind, nth, namesAnObject.In(name))
+	isARN := namesAnARN.In(name) && kind != cty.Number
 	for _, u := range uses {
 		source := m.lookUp(u.typeName+"."+u.argument, kind, nth, true)
-		isARN := strings.HasSuffix(name, "arn") || strings.HasSuffix(name, "arns")
 		switch {
 		case source == "" || u.piece:
 		case isARN && byName != "" && isVague(standInFor(u.typeName+"."+u.argument)):
@@ -222,6 +222,7 @@ func (m *maker) scalar(n *need, kind cty.Type, uses []use, nth int) string {
 
 var (
 	namesAnObject = pattern.New(`(?:^|_)(?:id|arn)s?$`)
+	namesAnARN    = pattern.New(`(?:^|_)arns?$`)
 	switchesOn    = pattern.New(`enable|create|^use_`)
 	providerName  = pattern.New(`^(?:data\.)?[a-z]+_(\w+?)s?\.`)
 )
