@@ -213,6 +213,8 @@ func TestPastedSecretsAreNeverStored(t *testing.T) {
 		w.expect(issue, "reproduced", oldBug, "is not an option")
 		w.Lacks(w.log.String()+strings.Join(issue.View().Said(), ""), key)
 		w.Equal("runs with the key", w.count("runs WHERE request || findings LIKE '%"+key+"%'"), 0)
+		w.send(w.repo.Open("reporter", title+" Hunter2Hunter2", bugReport("old bug\"\n  password = \"Hunter2Hunter2")).Opened)
+		w.Equal("runs, and those with a password that the title repeats", []int{w.count("runs"), w.count("runs WHERE request || findings LIKE '%Hunter2%'")}, []int{3, 0})
 		w.Equal("jobs with the key", w.count("river_job WHERE CAST(args AS TEXT) LIKE '%"+key+"%'"), 0)
 	})
 }

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/tfbisect/tfbisect/bot/command"
@@ -48,7 +49,9 @@ func (v *visit) addRun(ctx context.Context, tx *store.Store, shown thread.Issue,
 }
 
 func (v *visit) withReport(shown thread.Issue, request store.Request) store.Request {
-	request.Title, request.Body, request.Provider = secret.Mask(shown.Title), secret.Mask(shown.Body), v.settings.Provider
+	// Masked as one text, a secret of the body is also found where the title repeats it.
+	request.Title, request.Body, _ = strings.Cut(secret.Mask(shown.Title+"\n"+shown.Body), "\n")
+	request.Provider = v.settings.Provider
 	return request
 }
 
@@ -66,7 +69,7 @@ func withReportersHCL(t thread.Thread, supplied store.Supplied) store.Supplied {
 
 // withHCL returns a comment's own words if they hold a configuration.
 func withHCL(comment thread.Event) string {
-	words := secret.Mask(command.OwnWords(comment.Body))
+	words := command.OwnWords(secret.Mask(comment.Body))
 	if config, _ := report.Config(words); config != "" {
 		return words
 	}

@@ -41,8 +41,7 @@ func question(r report.Report, tried, problem string) string {
 	}
 	parts := map[string]string{}
 	add := func(name, text string, limit int) {
-		// Masking comes first, since a secret that is cut may not be recognised.
-		if text = secret.Mask(text); text != "" {
+		if text != "" {
 			parts[name] = strings.ToValidUTF8(text[:min(len(text), limit)], "")
 		}
 	}
@@ -56,8 +55,9 @@ func question(r report.Report, tried, problem string) string {
 	add("plan", string(plan), maxText)
 	add("configuration", r.Config, maxCode)
 	add("configuration_applied_before", r.Before, maxCode)
-	add("tried", tried, maxCode)
-	add("problem", problem, maxText)
+	// A report is masked as it is read. Masking comes before the cut, which could hide a secret from it.
+	add("tried", secret.Mask(tried), maxCode)
+	add("problem", secret.Mask(problem), maxText)
 	var message strings.Builder
 	encoder := json.NewEncoder(&message)
 	encoder.SetEscapeHTML(false)
