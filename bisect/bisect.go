@@ -141,7 +141,8 @@ func (s Search) Run(ctx context.Context) (Result, error) {
 		if len(next.needed) == 0 {
 			return next.result, nil
 		}
-		likely := next.guess()
+		expected := next.expected()
+		likely := slices.Concat(expected, next.guess())
 		for trial, cancel := range running {
 			if !slices.Contains(next.needed, trial) && !slices.Contains(likely, trial) {
 				cancel()
@@ -157,7 +158,10 @@ func (s Search) Run(ctx context.Context) (Result, error) {
 		f, err := s.await(ctx, done, func(waited int) (more bool) {
 			// What a bad start needs first is no gamble, and nor is much once probes prove slow.
 			anyCost := next.result.Start == None && started < 3+len(s.Also) || waited > patience
-			if i := slices.IndexFunc(likely, func(t Trial) bool { return isWaiting(t) && (anyCost || p.cheap[t.Index]) }); i >= 0 {
+			isWorthIt := func(t Trial) bool {
+				return isWaiting(t) && (anyCost || p.cheap[t.Index] || slices.Contains(expected, t))
+			}
+			if i := slices.IndexFunc(likely, isWorthIt); i >= 0 {
 				start(likely[i])
 			}
 			return slices.ContainsFunc(likely, isWaiting)

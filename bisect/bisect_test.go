@@ -208,3 +208,17 @@ func TestNoFalseEdgeWithFlakesAndEarlyProbes(t *testing.T) {
 		}
 	}
 }
+
+func TestStepsBetweenEqualOutcomesAreExpected(t *testing.T) {
+	p := newPlanner(over("gB"+strings.Repeat("?", 20), 1))
+	known := history{{0, 0}: Good, {0, 1}: Good, {1, 0}: Bad, {1, 1}: Bad, {2, 0}: Untestable}
+	next := p.plan(known)
+	if got := next.expected(); len(got) > 0 {
+		t.Errorf("expected %v with nothing known beyond", got)
+	}
+	known[Trial{21, 0}] = Untestable
+	next = p.plan(known)
+	if got, want := fmt.Sprint(next.needed, next.expected()), "[{4 0}] [{8 0} {16 0}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

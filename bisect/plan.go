@@ -1,7 +1,6 @@
 package bisect
 
 import (
-	"maps"
 	"slices"
 )
 
@@ -117,47 +116,4 @@ func (s *step) need(trial Trial) {
 	if _, done := s.known[trial]; !done && !slices.Contains(s.needed, trial) {
 		s.needed = append(s.needed, trial)
 	}
-}
-
-// guessDepth is how many rounds ahead a search looks for work to start early.
-const guessDepth = 3
-
-// guess lists the trials that follow the needed ones, were those all good or
-// all bad, nearest round first.
-func (s *step) guess() []Trial {
-	var likely []Trial
-	round := []step{*s}
-	for range guessDepth {
-		var next []step
-		for _, from := range round {
-			outcomes := []Outcome{Good, Bad}
-			if from.result.Start == None {
-				slices.Reverse(outcomes) // a start is likely to be bad
-			}
-			for _, outcome := range outcomes {
-				to := s.plan(from.assuming(outcome))
-				next = append(next, to)
-				for _, trial := range to.needed {
-					if !slices.Contains(s.needed, trial) && !slices.Contains(likely, trial) {
-						likely = append(likely, trial)
-					}
-				}
-			}
-		}
-		round = next
-	}
-	return likely
-}
-
-// assuming is the history in which each first probe that s needs has the given
-// outcome, and each confirmation confirms.
-func (s *step) assuming(outcome Outcome) history {
-	known := maps.Clone(s.known)
-	for _, trial := range s.needed {
-		known[trial] = outcome
-		if first := s.result.Outcomes[trial.Index]; first != Unknown {
-			known[trial] = first
-		}
-	}
-	return known
 }
