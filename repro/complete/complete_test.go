@@ -20,6 +20,7 @@ import (
 
 	"github.com/tfbisect/tfbisect/repro"
 	"github.com/tfbisect/tfbisect/repro/complete"
+	"github.com/tfbisect/tfbisect/repro/output"
 	"github.com/tfbisect/tfbisect/repro/release/releasetest"
 	"github.com/tfbisect/tfbisect/repro/report"
 	"github.com/tfbisect/tfbisect/repro/sandbox"
@@ -252,5 +253,21 @@ func TestEachHalfKeepsItsOwnAssignment(t *testing.T) {
 	}
 	if c := draft.Render(noSchemas); !strings.Contains(c.Before["values.tf"], "= 5") || !strings.Contains(c.Files["values.tf"], "= 9") {
 		t.Errorf("got %q, then %q", c.Before["values.tf"], c.Files["values.tf"])
+	}
+}
+
+func TestCollectionIsAsLongAsTheErrorSays(t *testing.T) {
+	for config, complaint := range map[string]string{
+		"dynamic \"rule\" {\nfor_each = var.rules\ncontent {}\n}": `No more than 3 "rule" blocks are allowed`,
+		"rules = tolist(var.rules)":                               "Attribute rules supports 3 item maximum, but config has 4 declared.",
+	} {
+		r := report.Report{Config: "resource \"aws_x\" \"a\" {\n" + config + "\n}", Errors: []output.Diagnostic{{Summary: "Too many", Detail: complaint}}}
+		draft, err := complete.New(r, nil, aws)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if values := draft.Render(noSchemas).Files["values.tf"]; strings.Count(values, "example") != 4 {
+			t.Errorf("%s: got\n%s", complaint, values)
+		}
 	}
 }

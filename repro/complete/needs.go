@@ -33,6 +33,8 @@ type use struct {
 	kind                        cty.Type
 	// piece is set when it is only a part of the argument's value.
 	piece bool
+	// block is the dynamic block that it repeats, if any.
+	block string
 	// optional is set when the argument may be null.
 	optional bool
 	// early is set when it must be known at plan time.

@@ -91,6 +91,9 @@ func (s *survey) block(b *hclsyntax.Block, path []string, at use, in scope) {
 		}
 		u := at.as(anything)
 		u.argument, u.line, u.early = "for_each", forEach.SrcRange.Start.Line, true
+		if b.Type == "dynamic" {
+			u.block = strings.Join(b.Labels, "")
+		}
 		key, value := s.iterate(forEach.Expr, kind, u, in)
 		in = in.with(iterator, &need{fields: map[string]*need{"key": cmp.Or(key, newNeed("", "")), "value": cmp.Or(value, newNeed("", ""))}})
 	}

@@ -25,6 +25,8 @@ var (
 		pattern.New(`"(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?".*: "([^"]+)"$`),
 		pattern.New(`Value '([^']+)' at '(?:[\w.]+\.)?(\w+)'`),
 	}
+	refusedSize    = pattern.New(`(\w+):? (?:(?:attribute )?supports \d+ item|(?:list|set|map) must contain at most|to be less than or equal to).*(?:has|got:?) (\d{1,3})\b`)
+	blockLimit     = pattern.New(`No more than (\d{1,3}) "(\w+)" blocks`)
 	valueInComment = pattern.New(`(?m)= *((?:var|local)\.\w+) *(?:#|//) *(?i:=+>?|-+>|<-+|e\.g\.|i\.e\.|(?:value|this) is|value|is|set to|(?:resolves|evaluates) to|currently)?:? *("[^"\\\n]*"|-?\d+|true|false|null|\[\]|\{\}) *$`)
 	valueLine      = pattern.New(`((?:var|local)\.\w+) is ("[^"]*"|-?[\d.]+|true|false|null)`)
 )
@@ -35,6 +37,8 @@ type told struct {
 	given map[string]string
 	// refused holds the values that its errors quote, and planned those that its plan sets, by squashed argument.
 	refused, planned map[string]string
+	// sizes holds the numbers of items that its errors refuse, by argument or block.
+	sizes map[string]int
 	// said holds the values that its sentences give, by argument or variable.
 	said map[string]string
 	// complaint is the text of its errors.
@@ -48,7 +52,7 @@ type told struct {
 func toldBy(r report.Report) told {
 	t := told{
 		given: map[string]string{}, refused: map[string]string{}, planned: map[string]string{}, said: map[string]string{},
-		marked: map[string]bool{}, prose: r.Prose,
+		sizes: map[string]int{}, marked: map[string]bool{}, prose: r.Prose,
 	}
 	for _, m := range valueInComment.FindAll(r.Config) {
 		t.given[m[1]] = cmp.Or(asLiteral(m[2]), m[2])
@@ -74,6 +78,12 @@ func (t *told) learnFromError(d output.Diagnostic) {
 		} else if m != nil {
 			t.refused[squash(m[1])] = quote(m[2])
 		}
+	}
+	if m := refusedSize.Find(symptom.Text(d)); m != nil {
+		t.sizes[m[1]], _ = strconv.Atoi(m[2])
+	} else if m := blockLimit.Find(d.Detail); m != nil {
+		limit, _ := strconv.Atoi(m[1])
+		t.sizes[m[2]] = limit + 1
 	}
 	for _, m := range valueLine.FindAll(d.Values) {
 		t.given[m[1]] = asLiteral(m[2])

@@ -156,8 +156,11 @@ func (m *maker) composite(n *need, kind cty.Type, uses []use, nth int) string {
 	if n.over != "" && kind.IsMapType() {
 		return fmt.Sprintf("{ for key, _ in %s : key => %s }", n.over, m.value(element, kind.ElementType(), uses, 0))
 	}
-	// More than one, since some bugs need a second item.
-	for i := 0; i == 0 || i < max(n.size, 2) && m.items < maxItems && !m.single[n.key]; i++ {
+	size := max(n.size, 2) // some bugs need a second item
+	for _, u := range n.uses {
+		size = max(size, m.sizes[cmp.Or(u.block, u.argument)])
+	}
+	for i := 0; i == 0 || i < size && m.items < maxItems && !m.single[n.key]; i++ {
 		m.items++
 		item := m.value(element, kind.ElementType(), uses, i)
 		if kind.IsMapType() {
