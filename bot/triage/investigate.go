@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/tfbisect/tfbisect/bisect"
 	"github.com/tfbisect/tfbisect/repro"
@@ -69,15 +70,18 @@ func (e *explorer) reconsider(ctx context.Context, s *search) (bool, error) {
 		if s.overCLI || edge.Kind != bisect.Hidden && edge.Kind != bisect.Range {
 			continue
 		}
-		if beyond := s.probeOf(edge.Bad + 2*direction - 1); beyond.outcome == bisect.Untestable && beyond.shown.Failed {
-			e.tell(Event{Status: "completing the configuration on " + beyond.version})
-			p, err := e.settle(ctx, beyond.version)
-			if p.early != nil {
-				p.early.stop()
-			}
-			if err != nil || p.outcome == bisect.Good || isBad(p) {
-				return true, err
-			}
+		beyond := s.probeOf(edge.Bad + 2*direction - 1)
+		// The errors of a pruned configuration do not locate the draft's lines, so that has to run again.
+		if beyond.outcome != bisect.Untestable || !beyond.shown.Failed || maps.Equal(beyond.test.Files, s.first.test.Files) && !e.repair(beyond) {
+			continue
+		}
+		e.tell(Event{Status: "completing the configuration on " + beyond.version})
+		p, err := e.settle(ctx, beyond.version)
+		if p.early != nil {
+			p.early.stop()
+		}
+		if err != nil || p.outcome == bisect.Good || isBad(p) {
+			return true, err
 		}
 	}
 	return false, nil
