@@ -53,7 +53,7 @@ func (e explorer) explore(ctx context.Context) ([]probe, error) {
 
 // tryVariants gives other values to a configuration that passed, and returns the first probe that is bad.
 func (e explorer) tryVariants(ctx context.Context, passed probe) (probe, error) {
-	seen := []repro.Files{passed.test.Files}
+	seen := []complete.Config{passed.test.Config}
 	e.upgrades = e.upgrades && e.Report.AfterUpgrade
 	for _, variant := range e.draft.Variants() {
 		e.draft.Vary(variant)
@@ -61,10 +61,12 @@ func (e explorer) tryVariants(ctx context.Context, passed probe) (probe, error) 
 		if err != nil {
 			return probe{}, err
 		}
-		if slices.ContainsFunc(seen, func(files repro.Files) bool { return maps.Equal(files, config.Files) }) {
+		if slices.ContainsFunc(seen, func(c complete.Config) bool {
+			return maps.Equal(c.Files, config.Files) && maps.Equal(c.Before, config.Before)
+		}) {
 			continue
 		}
-		seen = append(seen, config.Files)
+		seen = append(seen, config)
 		e.tell(Event{Status: "trying other values"})
 		if p, err := e.settle(ctx, passed.version); err != nil || isBad(p) {
 			return p, err

@@ -136,4 +136,3 @@ func (r *run) bisect(ctx context.Context, e explorer) (f templates.Findings, s *
 	}
 	return f, s, err
 }
-

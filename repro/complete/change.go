@@ -158,3 +158,26 @@ func another(source string) string {
 	}
 	return source
 }
+
+var earlierValues = map[string]string{"tags": `{ Earlier = "yes" }`, "description": `"earlier"`}
+
+// touched returns a first half in which the affected resources differ in one argument, if they have it.
+func (d *Draft) touched(argument string) (before []*document, edits []Edit) {
+	d.schemas.learn(d.Types())
+	for _, doc := range d.after {
+		doc = doc.clone()
+		doc.edit(func(root *block) {
+			for _, b := range root.children {
+				if typeName := typeOf(b.Block); b.Type == "resource" && d.isAffected(typeName) && d.schemas.isOptional(typeName, nil, argument) {
+					b.set(argument, earlierValues[argument])
+					edits = append(edits, Edit{b.subject(argument), "changed between two applies, since the report does not say what was"})
+				}
+			}
+		})
+		before = append(before, doc)
+	}
+	if edits == nil {
+		return nil, nil
+	}
+	return before, edits
+}

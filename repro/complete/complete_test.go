@@ -271,3 +271,21 @@ func TestCollectionIsAsLongAsTheErrorSays(t *testing.T) {
 		}
 	}
 }
+
+func TestFailureInAnUntoldUpdateGetsOne(t *testing.T) {
+	for complaint, want := range map[string]bool{"updating Queue: boom": true, "creating Queue: boom": false} {
+		r := report.Report{Config: `resource "aws_x" "a" {}`, Affected: []string{"aws_x"}, Errors: []output.Diagnostic{{Summary: complaint}}}
+		draft, err := complete.New(r, nil, aws)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := slices.ContainsFunc(draft.Variants(), func(v complete.Variant) bool {
+			draft.Vary(v)
+			c := draft.Render(anySchema)
+			return strings.Contains(c.Before["main.tf"], "description") && !strings.Contains(c.Files["main.tf"], "description")
+		})
+		if got != want {
+			t.Errorf("%s: got %v", complaint, got)
+		}
+	}
+}

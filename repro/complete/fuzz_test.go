@@ -30,11 +30,12 @@ var complaints = []string{
 // anySchema gives every type the same few arguments.
 func anySchema(files repro.Files) *tfjson.ProviderSchemas {
 	arguments := map[string]*tfjson.SchemaAttribute{
-		"name": {AttributeType: cty.String, Optional: true}, "port": {AttributeType: cty.Number, Optional: true}, "vpc_id": {AttributeType: cty.String, Required: true},
+		"name": {AttributeType: cty.String, Optional: true}, "port": {AttributeType: cty.Number, Optional: true},
+		"description": {AttributeType: cty.String, Optional: true}, "vpc_id": {AttributeType: cty.String, Required: true},
 	}
 	rule := &tfjson.SchemaBlockType{Block: &tfjson.SchemaBlock{Attributes: arguments}}
 	schemas := map[string]*tfjson.Schema{}
-	for _, name := range strings.Split(files["main.tf"], `"`) {
+	for name := range strings.SplitSeq(files["main.tf"], `"`) {
 		schemas[name] = &tfjson.Schema{Block: &tfjson.SchemaBlock{Attributes: arguments, NestedBlocks: map[string]*tfjson.SchemaBlockType{"rule": rule, "filter": rule}}}
 	}
 	return &tfjson.ProviderSchemas{Schemas: map[string]*tfjson.ProviderSchema{aws: {ResourceSchemas: schemas, DataSourceSchemas: schemas}}}

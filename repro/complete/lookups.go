@@ -20,7 +20,10 @@ type twin struct {
 	pointedAt bool
 }
 
-func (t *twin) typeName() string { return t.address[:strings.Index(t.address, ".")] }
+func (t *twin) typeName() string {
+	name, _, _ := strings.Cut(t.address, ".")
+	return name
+}
 
 // supplyData gives an affected data source something to find: first by the
 // reporter's own criteria, then outright. Any other gives way to values.

@@ -22,12 +22,16 @@ func (d *Draft) Render(schemas Schemas) Config {
 	}
 	c := Config{Reduced: d.reduced}
 	d.values.last = nil
-	if d.before != nil {
-		c.Before, _ = d.renderSide(d.before, true)
+	before, touchEdits := d.before, []Edit(nil)
+	if argument := d.values.variant.touches; argument != "" {
+		before, touchEdits = d.touched(argument)
+	}
+	if before != nil {
+		c.Before, _ = d.renderSide(before, true)
 	}
 	var valueEdits []Edit
 	c.Files, valueEdits = d.renderSide(d.after, false)
-	c.Edits = slices.Concat(d.edits, valueEdits)
+	c.Edits = slices.Concat(d.edits, touchEdits, valueEdits)
 	for _, m := range d.values.last {
 		for _, u := range m.uses {
 			if !m.fromReport && !u.piece && u.typeName != "" && u.file != standinsFile {

@@ -25,6 +25,7 @@ var (
 		pattern.New(`"(?:[\w.]+\.)?([a-z]\w*)(?:\.\d+)?".*: "([^"]+)"$`),
 		pattern.New(`Value '([^']+)' at '(?:[\w.]+\.)?(\w+)'`),
 	}
+	updating       = pattern.New(`(?i)updat|modif`)
 	refusedSize    = pattern.New(`(\w+):? (?:(?:attribute )?supports \d+ item|(?:list|set|map) must contain at most|to be less than or equal to).*(?:has|got:?) (\d{1,3})\b`)
 	blockLimit     = pattern.New(`No more than (\d{1,3}) "(\w+)" blocks`)
 	valueInComment = pattern.New(`(?m)= *((?:var|local)\.\w+) *(?:#|//) *(?i:=+>?|-+>|<-+|e\.g\.|i\.e\.|(?:value|this) is|value|is|set to|(?:resolves|evaluates) to|currently)?:? *("[^"\\\n]*"|-?\d+|true|false|null|\[\]|\{\}) *$`)
@@ -43,6 +44,8 @@ type told struct {
 	said map[string]string
 	// complaint is the text of its errors.
 	complaint, prose string
+	// inUpdate is set when its errors or its panic come from an update.
+	inUpdate bool
 	// topics is all that its sentences, errors, panic and plan speak of, squashed.
 	topics string
 	// marked holds the words that its sentences and errors mark as code.
@@ -66,6 +69,7 @@ func toldBy(r report.Report) told {
 		t.learnFromPlan(change.Nodes)
 	}
 	t.complaint = complaint.String()
+	t.inUpdate = updating.In(fmt.Sprint(t.complaint, r.Panic))
 	t.learnFromWords(t.complaint + "\n" + t.prose)
 	t.topics = squash(fmt.Sprint(t.prose, t.complaint, r.Panic, r.Changes, r.Plan))
 	return t

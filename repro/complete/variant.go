@@ -23,11 +23,15 @@ type Variant struct {
 	unknown bool
 	// setsDefaults overrides the defaults that switch something off, or that a sentence contradicts.
 	setsDefaults bool
+	// touches makes an update of this argument, for a failure in an update that the report does not describe.
+	touches string
 }
 
 var saysNull = pattern.New(`(?i)\bnull\b|unset|not set|omit|le(?:ft|aves?) out|without`)
 
 var variants = []Variant{
+	{touches: "tags"},
+	{touches: "description"},
 	{setsDefaults: true},
 	{cue: pattern.New(`(?i)empty|blank|""`), change: replacing(`"`, `""`)},
 	{cue: pattern.New(`(?i)empty|\[\]|\{\}`), change: func(source string) string { return replacing("[", "[]")(replacing("{", "{}")(source)) }},
@@ -50,7 +54,9 @@ func replacing(prefix, with string) func(string) string {
 
 // Variants lists those that the report gives cause for. Some may change nothing.
 func (d *Draft) Variants() []Variant {
-	return slices.DeleteFunc(slices.Clone(variants), func(v Variant) bool { return v.cue != nil && !v.cue.In(d.values.prose) })
+	return slices.DeleteFunc(slices.Clone(variants), func(v Variant) bool {
+		return v.cue != nil && !v.cue.In(d.values.prose) || v.touches != "" && (d.before != nil || !d.values.inUpdate)
+	})
 }
 
 // Vary makes later renderings follow a variant.
