@@ -289,3 +289,12 @@ func TestFailureInAnUntoldUpdateGetsOne(t *testing.T) {
 		}
 	}
 }
+
+func TestRegionOfTheDefaultProvider(t *testing.T) {
+	for body, want := range map[string]bool{`availability_zone = "eu-west-1a"`: true, `region = "eu-west-1"`: false, "replica {\nregion = \"eu-west-1\"\n}": false} {
+		standIns := render(t, "resource \"aws_x\" \"a\" {\n"+body+"\n}").Files["standins.tf"]
+		if got := strings.Contains(standIns, "eu-west-1"); got != want {
+			t.Errorf("%s: got\n%s", body, standIns)
+		}
+	}
+}

@@ -32,11 +32,9 @@ const (
 const regionName = `[a-z]{2}(?:-gov)?-(?:north|south|east|west|central){1,2}-\d`
 
 var (
-	// regionSigns are tried in order.
-	regionSigns = []*pattern.Pattern{
-		pattern.New(`(?m)^\s*(?:(?:aws_)?region|default)\s*=\s*"(` + regionName + `)"`),
-		pattern.New(`"(?:(` + regionName + `)[a-f]"|com\.amazonaws\.(` + regionName + `)\.)`),
-	}
+	regionSetting = pattern.New(`(?m)^\s*(?:(?:aws_)?region|default)\s*=\s*"(` + regionName + `)"`)
+	// regionInName finds it in the name of a zone or of a service's endpoint.
+	regionInName  = pattern.New(`"(?:(` + regionName + `)[a-f]"|com\.amazonaws\.(` + regionName + `)\.)`)
 	regionInAlias = pattern.New(`(?:us|eu|ap|ca|sa)[-_](?:north|south|east|west|central)\w*?[-_]\d`)
 	networkSign   = pattern.New(`cidr_block\s*=\s*"(\d+\.\d+)\.`)
 )
@@ -47,32 +45,33 @@ func (d *Draft) findPlace() place {
 	if i := slices.IndexFunc(blocks, func(b *hclsyntax.Block) bool { return d.isAffected(typeOf(b)) }); i >= 0 {
 		p.provider = providerOf(blocks[i])
 	}
-	var own, others, networks strings.Builder
+	ofType := func(types ...string) func(*hclsyntax.Block) bool {
+		return func(b *hclsyntax.Block) bool { return slices.Contains(types, cmp.Or(typeOf(b), b.Type)) }
+	}
+	// A resource's own region argument is left aside: that it differs may be the trigger.
+	p.region = cmp.Or(
+		d.findIn(regionSetting, func(b *hclsyntax.Block) bool { return b.Type == "provider" && aliasOf(b) == p.provider }),
+		regionOfAlias(p.provider),
+		d.findIn(regionSetting, ofType("variable", "locals")),
+		d.findIn(regionInName, func(b *hclsyntax.Block) bool { return b.Type != "provider" }),
+		defaultRegion)
+	p.network = cmp.Or(d.findIn(networkSign, ofType("aws_vpc", "aws_subnet")), defaultNetwork)
+	return p
+}
+
+// findIn returns what a pattern captures in the first of the chosen blocks that it matches.
+func (d *Draft) findIn(p *pattern.Pattern, chosen func(*hclsyntax.Block) bool) string {
 	for _, doc := range d.after {
 		for _, b := range doc.body.Blocks {
-			switch text := doc.source(b.Range()) + "\n"; {
-			case b.Type == "provider" && aliasOf(b) == p.provider:
-				own.WriteString(text)
-			case typeOf(b) == "aws_vpc" || typeOf(b) == "aws_subnet":
-				networks.WriteString(text)
-				fallthrough
-			case b.Type != "provider":
-				others.WriteString(text)
+			if !chosen(b) {
+				continue
+			}
+			if m := p.Find(doc.source(b.Range())); m != nil {
+				return strings.Join(m[1:], "")
 			}
 		}
 	}
-	p.region = regionOfAlias(p.provider)
-	for _, sign := range regionSigns {
-		if m := sign.Find(own.String() + others.String()); m != nil {
-			p.region = strings.Join(m[1:], "")
-			break
-		}
-	}
-	p.region, p.network = cmp.Or(p.region, defaultRegion), defaultNetwork
-	if m := networkSign.Find(networks.String()); m != nil {
-		p.network = m[1]
-	}
-	return p
+	return ""
 }
 
 // move rewrites a stand-in for the place.
