@@ -167,8 +167,10 @@ func (e explorer) try(ctx context.Context, config complete.Config, version strin
 		if early != nil {
 			early.stop()
 		}
+		// Every sequence validates the same files, so one that gets no further stands for all.
+		invalid := p.at.stage == validate && (p.shown.Failed || p.Stopped != "" && c.from == "")
 		switch {
-		case err != nil, repaired, p.outcome == bisect.Absent && !c.isSequence(), p.at.stage == validate && p.shown.Failed:
+		case err != nil, repaired, invalid, p.outcome == bisect.Absent && !c.isSequence():
 			return p, repaired, err
 		case result.outcome == bisect.Unknown && c.last == "":
 			result = p
