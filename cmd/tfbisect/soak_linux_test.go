@@ -43,7 +43,7 @@ func soakKinds() []soakKind {
 		{"binary", report("14") + strings.Repeat("\x00\x01\x02", 1000), 20, []templates.Verdict{""}},
 		{"oversized", report("14") + strings.Repeat("A line of a log.\n", 70_000), 20, []templates.Verdict{""}},
 		{"endless", report("length([for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : sha512(c)])])])"), 20, untestable},
-		{"memory-hungry", report(`length([for a in range(1000) : format("%-50000000d", a)])`), 20, untestable},
+		{"memory-hungry", report(`length([for a in range(1000) : join("", [for b in range(1000) : format("%010000s", "${a}${b}")])])`), 20, untestable},
 	}
 }
 
@@ -122,7 +122,7 @@ func (d *deployment) checkAnswers(s *store.Store, kinds []soakKind, issues []*hu
 		if unfinished || wrong || len(said) != want || !slices.Contains(kinds[i].verdicts, verdict) {
 			d.Errorf("#%d (%s) is %s %s with %d comments: %s %s", issue.Number, kinds[i].name, c.Latest.State, verdict, len(said), c.Latest.Findings.Reason, c.Latest.Problem.Text)
 		}
-		tally[fmt.Sprintf("%s: %q, %d comments", kinds[i].name, verdict, len(said))]++
+		tally[fmt.Sprintf("%s: %q, %d comments. %s", kinds[i].name, verdict, len(said), c.Latest.Findings.Reason)]++
 	}
 	d.Log(tally)
 }
