@@ -9,20 +9,21 @@ import (
 	"github.com/tfbisect/tfbisect/repro/release"
 )
 
-func (r *run) refutedClaims(s *search) (notes []string) {
-	outcome := func(v string) bisect.Outcome {
-		if i := slices.Index(s.releases, v); i >= 0 {
-			return s.Outcomes[i]
-		}
-		return bisect.Unknown
+func (s *search) outcomeOf(version string) bisect.Outcome {
+	if i := slices.Index(s.releases, version); i >= 0 {
+		return s.Outcomes[i]
 	}
+	return bisect.Unknown
+}
+
+func (r *run) refutedClaims(s *search) (notes []string) {
 	switch claim := r.Report.ClaimedFirstBad; {
-	case outcome(claim) == bisect.Good:
+	case s.outcomeOf(claim) == bisect.Good:
 		notes = append(notes, fmt.Sprintf("The report names %s as the first bad release, but this configuration passes there.", claim))
-	case outcome(claim) == bisect.Bad && release.Compare(s.releases[s.Back.Bad], claim) < 0:
+	case s.outcomeOf(claim) == bisect.Bad && release.Compare(s.releases[s.Back.Bad], claim) < 0:
 		notes = append(notes, fmt.Sprintf("The report names %s as the first bad release, but this configuration fails before it.", claim))
 	}
-	switch claim := r.claimedGood(); outcome(claim) {
+	switch claim := r.claimedGood(); s.outcomeOf(claim) {
 	case bisect.Bad:
 		notes = append(notes, fmt.Sprintf("%s is said to work, but this configuration fails there too.", claim))
 	case bisect.Absent:
@@ -46,7 +47,7 @@ func (r *run) isAsReported(s *search) bool {
 // ownDoing names the part of the test that may cause a symptom which was never
 // absent, not even where the reporter saw it absent.
 func (s *search) ownDoing(claimedGood string) string {
-	if i := slices.Index(s.releases, claimedGood); i < 0 || s.Outcomes[i] != bisect.Bad || slices.Contains(s.Outcomes, bisect.Good) {
+	if s.outcomeOf(claimedGood) != bisect.Bad || slices.Contains(s.Outcomes, bisect.Good) {
 		return ""
 	}
 	for _, argument := range s.test.Guessed {

@@ -34,7 +34,7 @@ func (e explorer) explore(ctx context.Context) ([]probe, error) {
 	starts := e.starts()
 	for i, version := range starts {
 		p, err := e.settle(ctx, version)
-		if tried = append(tried, p); err != nil || p.outcome == bisect.Bad {
+		if tried = append(tried, p); err != nil || isBad(p) {
 			return tried, err
 		}
 		if p.outcome == bisect.Good {
@@ -91,7 +91,7 @@ func (e explorer) tryAll(ctx context.Context, config complete.Config, versions [
 			if contexts[i].Err() != nil {
 				return ctx.Err()
 			}
-			if probes[i].outcome == bisect.Bad {
+			if isBad(probes[i]) {
 				for _, cancel := range cancels[i+1:] {
 					cancel()
 				}
@@ -100,7 +100,7 @@ func (e explorer) tryAll(ctx context.Context, config complete.Config, versions [
 		})
 	}
 	err := group.Wait()
-	if i := slices.IndexFunc(probes, func(p probe) bool { return p.outcome == bisect.Bad }); i >= 0 {
+	if i := slices.IndexFunc(probes, isBad); i >= 0 {
 		probes = probes[:i+1]
 	}
 	return probes, err

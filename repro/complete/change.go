@@ -26,7 +26,7 @@ func (d *Draft) deriveBefore(r report.Report) {
 	needs := d.survey(d.after)
 	for _, change := range changes {
 		change.From, change.To = asLiteral(change.From), asLiteral(change.To)
-		name := change.Name[strings.LastIndex(change.Name, ".")+1:]
+		name := lastName(change.Name)
 		for _, key := range []string{"var." + name, "local." + name} {
 			if needs[key] != nil {
 				d.values.changes[key], d.before, name = change, before, ""

@@ -1,7 +1,6 @@
 package complete
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -97,7 +96,7 @@ func (d *Draft) objectFor(f fault, argument, text string) string {
 	if typeName == "" || typeName == typeOf(f.block.top().Block) || d.provider != aws || d.abandoned[typeName] {
 		return ""
 	}
-	return cmp.Or(d.values.parents[typeName], typeName+"."+standInLabel(0)) + "." + attribute
+	return d.values.reference(typeName, 0, attribute)
 }
 
 // typeNamedBy finds the type that an argument refers to, if the error speaks of it:

@@ -186,7 +186,7 @@ func (m *maker) lookUp(argument string, kind cty.Type, nth int, mayCreate bool) 
 	case kind == cty.Number || kind == cty.Bool:
 		return ""
 	case entry.creates(argument) && mayCreate && m.real(typeName):
-		return cmp.Or(m.parents[typeName], typeName+"."+standInLabel(nth)) + "." + attribute
+		return m.reference(typeName, nth, attribute)
 	}
 	return quote(value)
 }
@@ -200,6 +200,11 @@ func isVague(s *standIn) bool {
 func (s *standIn) creates(argument string) bool {
 	typeName, _, _ := strings.Cut(s.object, ".")
 	return typeName != "" && !strings.HasPrefix(strings.TrimPrefix(argument, "data."), typeName+".")
+}
+
+// reference points at an attribute of a type's nth stand-in, or of the parent that takes its place.
+func (v *values) reference(typeName string, nth int, attribute string) string {
+	return cmp.Or(v.parents[typeName], typeName+"."+standInLabel(nth)) + "." + attribute
 }
 
 func standInLabel(nth int) string {

@@ -72,8 +72,7 @@ func (d *Draft) survey(docs []*document) map[string]*need {
 
 func (s *survey) need(root string) *need {
 	if s.needs[root] == nil {
-		name := root[strings.LastIndex(root, ".")+1:]
-		s.needs[root] = newNeed(root, name)
+		s.needs[root] = newNeed(root, lastName(root))
 	}
 	return s.needs[root]
 }

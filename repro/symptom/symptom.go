@@ -31,9 +31,10 @@ type Symptom struct {
 func Of(r report.Report) Symptom {
 	s := Symptom{Kind: r.Symptom, affected: r.Affected, prose: strings.ToLower(r.Prose), drifts: driftsOf(r.Plan)}
 	// A key that the configuration does not show is made up in a run, under another name.
+	config := oneLine(r.Config)
 	for _, d := range s.drifts {
 		for i := range d.differences {
-			d.differences[i].keys = slices.DeleteFunc(d.differences[i].keys, func(key string) bool { return !isKeyIn(r.Config, key) })
+			d.differences[i].keys = slices.DeleteFunc(d.differences[i].keys, func(key string) bool { return !isKeyIn(config, key) })
 		}
 	}
 	s.errors = slices.DeleteFunc(slices.Clone(r.Errors), isLostPlugin)
@@ -50,7 +51,7 @@ func Of(r report.Report) Symptom {
 }
 
 func isKeyIn(config, key string) bool {
-	return slices.ContainsFunc([]string{" " + key + " =", " " + key + "=", `"` + key + `"`}, func(form string) bool { return strings.Contains(oneLine(config), form) })
+	return slices.ContainsFunc([]string{" " + key + " =", " " + key + "=", `"` + key + `"`}, func(form string) bool { return strings.Contains(config, form) })
 }
 
 // Given returns any symptom of a kind, or for report.Error one with that text.
