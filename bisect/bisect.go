@@ -6,11 +6,7 @@
 // back. It names an edge only when both neighbours were probed.
 package bisect
 
-import (
-	"context"
-	"slices"
-	"sync"
-)
+import "context"
 
 // An Outcome is what a probe says about an item.
 type Outcome uint8
@@ -55,7 +51,8 @@ type Search struct {
 	// FailAlike reports whether two untestable items are so for the same reason.
 	// The search goes no further back than a few of those.
 	FailAlike func(a, b int) bool
-	// Cheap reports whether an item can be probed without a download.
+	// Cheap reports whether an item can be probed without a download. It is
+	// asked again and again during one, to learn when the item has arrived.
 	Cheap func(index int) bool
 	// Idle lets the search start, for each value, a probe that it may need later.
 	Idle <-chan struct{}
@@ -103,97 +100,4 @@ const (
 // A Flake is an item whose thorough probes disagree. It ends the search.
 type Flake struct{ Index, Bad, Runs int }
 
-type finished struct {
-	trial   Trial
-	outcome Outcome
-	err     error
-	// cancelled returns an error once the search has given the probe up.
-	cancelled func() error
-}
-
-// Run searches, and returns when all its probes have.
-func (s Search) Run(ctx context.Context) (Result, error) {
-	var probes sync.WaitGroup
-	defer probes.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-
-	p := newPlanner(s)
-	known := history{}
-	running := map[Trial]context.CancelFunc{}
-	done := make(chan finished)
-	start := func(trial Trial) {
-		ctx, cancel := context.WithCancel(ctx)
-		running[trial] = cancel
-		p.cheap[trial.Index] = true
-		probes.Go(func() {
-			outcome, err := s.Probe(ctx, trial)
-			select {
-			case done <- finished{trial, outcome, err, ctx.Err}:
-			case <-ctx.Done():
-			}
-		})
-	}
-	isWaiting := func(trial Trial) bool { return running[trial] == nil }
-
-	for {
-		next := p.plan(known)
-		if s.Progress != nil {
-			s.Progress(next.left)
-		}
-		if len(next.needed) == 0 {
-			return next.result, nil
-		}
-		expected := next.expected()
-		likely := slices.Concat(expected, next.guess())
-		for trial, cancel := range running {
-			if !slices.Contains(next.needed, trial) && !slices.Contains(likely, trial) {
-				cancel()
-				delete(running, trial)
-			}
-		}
-		for _, trial := range next.needed {
-			if isWaiting(trial) {
-				start(trial)
-			}
-		}
-
-		f, err := s.await(ctx, done, func() (more bool) {
-			downloads := s.downloads(running)
-			isWorthIt := func(t Trial) bool {
-				return isWaiting(t) && s.isWorthAGuess(t, slices.Contains(expected, t), downloads)
-			}
-			if i := slices.IndexFunc(likely, isWorthIt); i >= 0 {
-				start(likely[i])
-			}
-			return slices.ContainsFunc(likely, isWaiting)
-		})
-		if err != nil {
-			return Result{}, err
-		}
-		running[f.trial]()
-		delete(running, f.trial)
-		known[f.trial] = f.outcome
-	}
-}
-
 func (s Search) isCheap(index int) bool { return s.Cheap == nil || s.Cheap(index) }
-
-// await returns the next probe that finishes. Meanwhile it calls useIdle for
-// each value of Idle, for as long as that has more to do.
-func (s Search) await(ctx context.Context, done <-chan finished, useIdle func() (more bool)) (finished, error) {
-	for idle := s.Idle; ; {
-		select {
-		case <-ctx.Done():
-			return finished{}, ctx.Err()
-		case <-idle:
-			if !useIdle() {
-				idle = nil
-			}
-		case f := <-done:
-			if f.cancelled() == nil {
-				return f, f.err
-			}
-		}
-	}
-}

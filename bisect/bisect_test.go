@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -191,7 +190,7 @@ func TestEdgesDoNotDependOnWhichProbeEndsFirst(t *testing.T) {
 		var edges [2][2]Edge
 		for i := range edges {
 			s.Probe = func(ctx context.Context, t Trial) (Outcome, error) {
-				time.Sleep(time.Duration(1+(2*i-1)*t.Index+len(text)) * time.Second)
+				time.Sleep(time.Duration(1+(2*i-1)*t.Index+len(text)) * time.Millisecond)
 				return probe(ctx, t)
 			}
 			synctest.Test(t, func(t *testing.T) {
@@ -201,28 +200,6 @@ func TestEdgesDoNotDependOnWhichProbeEndsFirst(t *testing.T) {
 		}
 		if edges[0] != edges[1] {
 			t.Fatalf("seed %d: %v or %v in %s", seed, edges[0], edges[1], text)
-		}
-	}
-}
-
-func TestGuessesKeepToTheLimitOnDownloads(t *testing.T) {
-	for cached, want := range map[string][]Trial{
-		// An x is in the cache, and the middle item is being probed.
-		"..x..": nil,
-		"..xx.": {{3, 0}},
-		"...x.": {{3, 0}, {1, 0}},
-		".....": {{3, 0}},
-	} {
-		s := Search{Len: 5, Cores: 2, Cheap: func(i int) bool { return cached[i] == 'x' }}
-		running := map[Trial]context.CancelFunc{{2, 0}: func() {}}
-		var got []Trial
-		for _, guess := range []Trial{{3, 0}, {1, 1}, {1, 0}, {4, 0}} {
-			if s.isWorthAGuess(guess, false, s.downloads(running)) {
-				got, running[guess] = append(got, guess), func() {}
-			}
-		}
-		if !slices.Equal(got, want) {
-			t.Errorf("%s: guessed %v, want %v", cached, got, want)
 		}
 	}
 }

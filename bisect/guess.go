@@ -2,10 +2,31 @@ package bisect
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 )
+
+// An outlook is a step, and the trials that may be needed after it.
+type outlook struct {
+	*step
+	// likely has the likeliest first, and starts with the expected ones.
+	likely, expected []Trial
+}
+
+func (s *step) lookAhead() outlook {
+	expected := s.expected()
+	return outlook{step: s, likely: slices.Concat(expected, s.guess()), expected: expected}
+}
+
+// after lists the trials that follow one of the needed ones, were it good or bad.
+func (s *step) after(trial Trial) (trials []Trial) {
+	for _, outcome := range []Outcome{Good, Bad} {
+		known := maps.Clone(s.known)
+		known[trial] = outcome
+		trials = s.appendNew(trials, s.plan(known).needed)
+	}
+	return trials
+}
 
 // expected lists the trials that follow the needed ones if no surprise comes:
 // an item between two with the same outcome has it too, and confirmations confirm.
@@ -44,24 +65,6 @@ func (s *step) appendNew(trials, more []Trial) []Trial {
 		}
 	}
 	return trials
-}
-
-// isWorthAGuess reports whether to start a trial before it is needed. A core that
-// waits for a download is about to unpack it, so it does not count as idle. A
-// download starts only if it is expected, or while the search waits for another anyway.
-func (s Search) isWorthAGuess(t Trial, expected bool, downloads int) bool {
-	return downloads < s.Cores && (s.isCheap(t.Index) || t.Confirm == 0 && (expected || downloads > 0))
-}
-
-// downloads counts the items that running trials wait for.
-func (s Search) downloads(running map[Trial]context.CancelFunc) int {
-	items := map[int]bool{}
-	for trial := range running {
-		if !s.isCheap(trial.Index) {
-			items[trial.Index] = true
-		}
-	}
-	return len(items)
 }
 
 // guessDepth is how many rounds ahead a search looks for work to start early.

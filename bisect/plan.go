@@ -102,8 +102,10 @@ func (s *step) probe(index int) {
 
 func (s *step) confirm(index int) {
 	runs := s.Confirmations
-	if s.thoroughOnly || s.known[Trial{index, 0}] == Unknown {
+	if s.thoroughOnly {
 		runs++ // one stands in for the quick probe
+	} else {
+		s.need(Trial{index, 0}) // a confirmation that was started early may have overtaken it
 	}
 	s.repeat(index, runs)
 }
