@@ -1,6 +1,7 @@
 package release
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -8,7 +9,6 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 )
 
 // A Binary is a release in the cache. No process evicts it until it is closed.
@@ -17,7 +17,7 @@ type Binary struct {
 	Path string
 
 	cache *cache
-	use   *flock.Flock
+	use   *use
 }
 
 // Close lets the release be evicted.
@@ -35,8 +35,8 @@ func (b *Binary) Derived(ctx context.Context, name string, build func(io.Writer)
 		return "", fmt.Errorf("%q is not a file name", name)
 	}
 	home := filepath.Dir(b.Path)
-	path := filepath.Join(home, "derived-"+name)
-	if exists(path) {
+	path, made := filepath.Join(home, "derived-"+name), receipt(filepath.Join(home, "receipt-"+name))
+	if made.covers(path) {
 		return path, nil
 	}
 	// No flight is shared here, since build ends with its own caller's context.
@@ -45,23 +45,22 @@ func (b *Binary) Derived(ctx context.Context, name string, build func(io.Writer)
 		return "", err
 	}
 	defer lock.Close()
-	if exists(path) {
+	if made.covers(path) {
 		return path, nil
 	}
-	return path, writeAtomically(path, build)
-}
-
-func writeAtomically(path string, write func(io.Writer) error) error {
-	file, err := renameio.NewPendingFile(path,
-		renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o644))
-	if err != nil {
-		return err
+	var content bytes.Buffer
+	if err := build(&content); err != nil {
+		return "", err
 	}
-	defer func() { _ = file.Cleanup() }()
-	if err := write(file); err != nil {
-		return err
+	// A new file, since another process may have the old one open.
+	_ = os.Remove(path)
+	if err := os.WriteFile(path, content.Bytes(), 0o644); err != nil {
+		return "", err
 	}
-	return file.CloseAtomicallyReplace()
+	if err := os.Chmod(path, 0o644); err != nil { // whatever the umask: when tfbisect is root, probes are not
+		return "", err
+	}
+	return path, made.write(int64(content.Len()))
 }
 
 func exists(path string) bool {

@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/semaphore"
 )
 
 // A cache is a folder that several processes share:
@@ -28,6 +29,14 @@ type cache struct {
 	root    string
 	limit   int64
 	flights flights
+	// downloads lets one download wait for this process's others, and have the disk to itself.
+	downloads *semaphore.Weighted
+}
+
+const allDownloads = math.MaxInt64
+
+func newCache(root string, limit int64) *cache {
+	return &cache{root: root, limit: limit, downloads: semaphore.NewWeighted(allDownloads)}
 }
 
 // lockPoll is how often a held lock is tried again: flock(2) cannot be cancelled.
@@ -57,6 +66,12 @@ func (c *cache) ensure(ctx context.Context, name string, done func() bool, build
 	if done() {
 		return nil
 	}
+	defer c.removeDebris()
+	return c.build(ctx, name, done, build)
+}
+
+// build is ensure, but leaves the folder of a success for the caller to remove.
+func (c *cache) build(ctx context.Context, name string, done func() bool, build builder) error {
 	return c.flights.do(ctx, name, func(ctx context.Context) error {
 		lock := c.lockFile(name + ".work")
 		if err := c.acquire(ctx, lock.TryLockContext); err != nil {
@@ -80,8 +95,11 @@ func inEmptyFolder(ctx context.Context, dir string, build builder) error {
 	if err := makeEmpty(dir); err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir) // What this leaves is debris for the next download.
-	return build(ctx, dir)
+	err := build(ctx, dir)
+	if err != nil {
+		_ = os.RemoveAll(dir) // What this leaves is debris for the next download.
+	}
+	return err
 }
 
 func makeEmpty(dir string) error {
@@ -99,7 +117,7 @@ func (c *cache) removeUnlocked(dir, lockName string) bool {
 		return false
 	}
 	defer lock.Close()
-	_ = os.Remove(filepath.Join(dir, receiptName))
+	_ = os.Remove(string(receiptIn(dir)))
 	return os.RemoveAll(dir) == nil
 }
 
@@ -144,14 +162,14 @@ func (c *cache) usage() (entries []entry, total int64) {
 	for _, name := range c.names("releases", ".use") {
 		dir := c.path("releases", name)
 		e := entry{name: name, size: sizeOf(dir)}
-		if info, err := os.Stat(filepath.Join(dir, receiptName)); err == nil {
+		if info, err := os.Stat(string(receiptIn(dir))); err == nil {
 			e.used = info.ModTime()
 		}
 		entries = append(entries, e)
 		total += e.size
 	}
 	for _, name := range c.names("tools", ".work") {
-		size, _ := readReceipt(c.path("tools", name))
+		size, _ := receiptIn(c.path("tools", name)).read()
 		total += size
 	}
 	return entries, total + sizeOf(c.path("lists"))
@@ -180,19 +198,4 @@ func sizeOf(dir string) (size int64) {
 		return nil
 	})
 	return size
-}
-
-// A receipt is written last, and marks its folder as complete. It holds the
-// size of what was installed, which exposes an executable that a power cut
-// left short without the cost of syncing a gigabyte. Its time is the last use.
-const receiptName = "receipt"
-
-func writeReceipt(dir string, size int64) error {
-	return os.WriteFile(filepath.Join(dir, receiptName), strconv.AppendInt(nil, size, 10), 0o644)
-}
-
-func readReceipt(dir string) (size int64, ok bool) {
-	text, _ := os.ReadFile(filepath.Join(dir, receiptName))
-	size, err := strconv.ParseInt(string(text), 10, 64)
-	return size, err == nil
 }

@@ -252,6 +252,10 @@ func TestDerivedFileIsBuiltOnceAndEvictedWithItsBinary(t *testing.T) {
 	if size := must(os.Stat(path)).Size(); builds.Load() != 1 || size != releaseSize {
 		t.Errorf("got %d builds and %d bytes", builds.Load(), size)
 	}
+	check(t, os.Truncate(path, releaseSize/2))
+	if size := must(os.Stat(derive())).Size(); size != releaseSize {
+		t.Errorf("got %d bytes of a file that was left short", size)
+	}
 
 	check(t, binary.Close())
 	content(t, store, null("2.0.0"))

@@ -1,6 +1,7 @@
 package release_test
 
 import (
+	"crypto/md5"
 	"debug/elf"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -32,8 +34,8 @@ func TestCondaForgeFromAnEmptyCache(t *testing.T) {
 	// These differ in the archive's format and in where the executable lies.
 	for _, r := range []release.Release{null("2.1.2"), null("3.2.4")} {
 		binary := must(store.Get(t.Context(), r))
-		defer binary.Close()
 		check(t, must(elf.Open(binary.Path)).Close())
+		check(t, binary.Close())
 	}
 	if _, err := store.Versions(t.Context(), "hashicorp/google-beta"); !errors.Is(err, release.ErrNotFound) {
 		t.Errorf("got %v for a provider that conda-forge lacks", err)
@@ -167,10 +169,14 @@ func TestSystemsBubblewrapIsUsedOnlyIfItWorks(t *testing.T) {
 func TestCondaPackageWithAWrongChecksumIsRefused(t *testing.T) {
 	const name = "terraform-provider-null-1.0.0-0.tar.bz2"
 	site := newSite(t, newSigner(0))
-	site.put("/conda-forge/noarch/"+name, make([]byte, 100))
-	site.putJSON("/conda-forge/noarch/repodata.json", map[string]any{"packages": map[string]any{name: map[string]any{
+	archive := make([]byte, 100)
+	platform := "/conda-forge/" + map[string]string{"amd64": "linux-64/", "arm64": "linux-aarch64/"}[runtime.GOARCH]
+	site.put(platform+name, archive)
+	site.putJSON("/conda-forge/noarch/repodata.json", map[string]any{"packages": map[string]any{}})
+	site.putJSON(platform+"repodata.json", map[string]any{"packages": map[string]any{name: map[string]any{
 		"name": "terraform-provider-null", "version": "1.0.0", "build": "0", "build_number": 0,
 		"size": 100, "sha256": fmt.Sprintf("%064d", 1),
+		"md5": fmt.Sprintf("%x", md5.Sum(archive)), // which is right, and must not be enough
 	}}})
 	_, err := openChannel(t, site).Get(t.Context(), null("1.0.0"))
 	wantError(t, err, "does not match its checksum")

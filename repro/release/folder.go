@@ -46,7 +46,7 @@ func (f folder) list(_ context.Context, p Product) ([]offer, error) {
 // find returns the releases whose version matches a pattern.
 func (f folder) find(p Product, versions string) (offers []offer) {
 	home, build := string(p), thisPlatform.OS+"_"+thisPlatform.Arch
-	if !p.isCLI() {
+	if !p.IsCLI() {
 		home = path.Join("*", home)
 	}
 	glob := func(parts ...string) []string {

@@ -3,13 +3,13 @@ package release
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/google/renameio/v2"
 	"github.com/hashicorp/go-version"
 )
 
@@ -37,7 +37,11 @@ func (r remembered) list(ctx context.Context, p Product) ([]offer, error) {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		return writeAtomically(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(offers) })
+		text, err := json.Marshal(offers)
+		if err != nil {
+			return err
+		}
+		return renameio.WriteFile(path, text, 0o644, renameio.WithTempDir(filepath.Dir(path)), renameio.IgnoreUmask())
 	})
 	if err != nil {
 		return nil, err

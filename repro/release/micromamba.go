@@ -23,6 +23,7 @@ type condaPackage struct {
 	BuildNumber int    `json:"build_number"`
 	URL         string `json:"url"`
 	SHA256      string `json:"sha256"`
+	MD5         string `json:"md5"`
 	Size        int64  `json:"size"`
 }
 
@@ -64,9 +65,8 @@ func (m micromamba) query(ctx context.Context, reply any, args ...string) error 
 	return json.Unmarshal(out, reply)
 }
 
-// createEnvironment installs exactly these packages, and checks their hashes. It needs no
-// index, and downloads into a folder of its own, so many can run at once.
-func createEnvironment(ctx context.Context, home, prefix string, packages []condaPackage, flags ...string) error {
+// createEnvironment installs exactly these packages, in order, and checks their hashes.
+func createEnvironment(ctx context.Context, home, prefix string, packages []condaPackage) error {
 	lines := []string{"@EXPLICIT"}
 	for _, p := range packages {
 		lines = append(lines, p.URL+"#"+p.SHA256)
@@ -75,7 +75,7 @@ func createEnvironment(ctx context.Context, home, prefix string, packages []cond
 	if err := os.WriteFile(list, []byte(strings.Join(lines, "\n")+"\n"), 0o644); err != nil {
 		return err
 	}
-	_, err := runMicromamba(ctx, home, append([]string{"create", "--prefix", prefix, "--file", list}, flags...)...)
+	_, err := runMicromamba(ctx, home, "create", "--prefix", prefix, "--file", list, "--no-pyc")
 	return err
 }
 

@@ -29,7 +29,7 @@ var (
 )
 
 // Allowed reports whether every store will list and fetch a product. See also Store.Allows.
-func Allowed(p Product) bool { return p.isCLI() || p.Profile().Allowed }
+func Allowed(p Product) bool { return p.IsCLI() || p.Profile().Allowed }
 
 // Profile returns what is known of a provider.
 func (p Product) Profile() provider.Profile { return provider.At(string(p)) }
@@ -51,7 +51,8 @@ func (p Product) IsTooOld(version string) bool {
 	return version != "" && Compare(version, p.oldest()) < 0
 }
 
-func (p Product) isCLI() bool { return p == Terraform || p == OpenTofu }
+// IsCLI reports whether the product is Terraform or OpenTofu.
+func (p Product) IsCLI() bool { return p == Terraform || p == OpenTofu }
 
 // command is the name of the product's executable, without any version.
 func (p Product) command() string {
@@ -68,7 +69,7 @@ func (p Product) command() string {
 // fileName stands for the product in the cache. Any maker may use a name, so
 // only one provider of each name goes without its namespace.
 func (p Product) fileName() string {
-	if profile := p.Profile(); !p.isCLI() && provider.Named(profile.Name()).Address != profile.Address {
+	if profile := p.Profile(); !p.IsCLI() && provider.Named(profile.Name()).Address != profile.Address {
 		return profile.Namespace() + "_" + p.command()
 	}
 	return p.command()

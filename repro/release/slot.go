@@ -2,8 +2,9 @@ package release
 
 import (
 	"context"
+	"errors"
 	"os"
-	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -20,22 +21,52 @@ func (s *Store) slotOf(r Release) slot {
 	return s.cache.slot(r.Product.fileName()+"_"+r.Version+"_"+s.sourceOf(r.Product).origin(r), r.Product.command())
 }
 
-func (s slot) isFilled() bool {
-	size, ok := readReceipt(s.dir)
-	info, err := os.Stat(s.file)
-	return ok && err == nil && info.Size() == size
-}
+func (s slot) isFilled() bool { return receiptIn(s.dir).covers(s.file) }
 
 // A fetcher makes a file below an empty folder, and returns its path.
 type fetcher func(ctx context.Context, dir string) (string, error)
 
-// hold keeps a slot from being evicted until the lock is closed. An empty one is filled first.
-func (c *cache) hold(ctx context.Context, s slot, fetch fetcher) (*flock.Flock, error) {
-	use := c.lockFile(s.name + ".use")
-	if err := c.acquire(ctx, use.TryRLockContext); err != nil {
+// A use keeps a slot from being evicted until it is closed.
+type use struct {
+	lock    *flock.Flock
+	tidying sync.WaitGroup
+}
+
+func (u *use) Close() error {
+	u.tidying.Wait()
+	return u.lock.Close()
+}
+
+// hold begins a use of a slot. An empty one is filled first.
+func (c *cache) hold(ctx context.Context, s slot, fetch fetcher) (*use, error) {
+	u := &use{lock: c.lockFile(s.name + ".use")}
+	if err := c.acquire(ctx, u.lock.TryRLockContext); err != nil {
 		return nil, err
 	}
-	err := c.ensure(ctx, s.name, s.isFilled, func(ctx context.Context, dir string) error {
+	if !s.isFilled() {
+		err := c.download(ctx, s, fetch, 1)
+		if errors.Is(err, errDiskFull) { // perhaps with other downloads, some of them mere guesses
+			err = c.download(ctx, s, fetch, allDownloads)
+		}
+		// Removing an archive can wait seconds for a busy disk, which a probe need not.
+		u.tidying.Go(c.removeDebris)
+		if err != nil {
+			_ = u.Close()
+			return nil, err
+		}
+	}
+	// A use that is not recorded only makes the slot an earlier victim.
+	_ = os.Chtimes(string(receiptIn(s.dir)), time.Time{}, time.Now())
+	return u, nil
+}
+
+// download fills a slot once it has its share of the downloads.
+func (c *cache) download(ctx context.Context, s slot, fetch fetcher, share int64) error {
+	if err := c.downloads.Acquire(ctx, share); err != nil {
+		return err
+	}
+	defer c.downloads.Release(share)
+	return c.build(ctx, s.name, s.isFilled, func(ctx context.Context, dir string) error {
 		defer c.trim()
 		file, err := fetch(ctx, dir)
 		if err != nil {
@@ -43,13 +74,6 @@ func (c *cache) hold(ctx context.Context, s slot, fetch fetcher) (*flock.Flock, 
 		}
 		return s.fill(file)
 	})
-	if err != nil {
-		_ = use.Close()
-		return nil, err
-	}
-	// A use that is not recorded only makes the slot an earlier victim.
-	_ = os.Chtimes(filepath.Join(s.dir, receiptName), time.Time{}, time.Now())
-	return use, nil
 }
 
 // fill moves a file into the slot.
@@ -67,5 +91,5 @@ func (s slot) fill(file string) error {
 	if err := os.Rename(file, s.file); err != nil {
 		return err
 	}
-	return writeReceipt(s.dir, info.Size())
+	return receiptIn(s.dir).write(info.Size())
 }

@@ -34,6 +34,7 @@ type offer struct {
 	Version  string `json:"version"`
 	Location string `json:"location,omitempty"`
 	SHA256   string `json:"sha256,omitempty"`
+	MD5      string `json:"md5,omitempty"`
 	Size     int64  `json:"size,omitempty"`
 }
 
@@ -70,7 +71,7 @@ func chooseSources(o Options, c *cache) (func(Product) source, error) {
 		}
 		dir, err := filepath.Abs(o.Source)
 		return func(p Product) source {
-			if p.isCLI() && folder(dir).find(p, "*") == nil {
+			if p.IsCLI() && folder(dir).find(p, "*") == nil {
 				return conda
 			}
 			return folder(dir)

@@ -79,7 +79,7 @@ func Open(o Options) (*Store, error) {
 		return nil, err
 	}
 	o.Source = cmp.Or(o.Source, Registry)
-	c := &cache{root: root, limit: cmp.Or(o.CacheLimit, DefaultCacheLimit)}
+	c := newCache(root, cmp.Or(o.CacheLimit, DefaultCacheLimit))
 	sourceOf, err := chooseSources(o, c)
 	if err != nil {
 		return nil, err
@@ -155,6 +155,9 @@ func (s *Store) Get(ctx context.Context, r Release) (*Binary, error) {
 	}
 	return &Binary{Path: slot.file, cache: s.cache, use: use}, nil
 }
+
+// Capacity is how many of the largest releases the cache can keep.
+func (s *Store) Capacity() int { return int(s.cache.limit / LargestDownload) }
 
 // Stats measures the cache.
 func (s *Store) Stats() Stats {

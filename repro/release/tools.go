@@ -57,7 +57,7 @@ func (t tool) ensure(ctx context.Context, c *cache, folder string, progress func
 	name := t.name + "_" + t.version
 	prefix := filepath.Join(folder, name)
 	isInstalled := func() bool {
-		_, ok := readReceipt(prefix)
+		_, ok := receiptIn(prefix).read()
 		return ok
 	}
 	return prefix, c.ensure(ctx, name, isInstalled, func(ctx context.Context, dir string) error {
@@ -78,7 +78,7 @@ func (t tool) ensure(ctx context.Context, c *cache, folder string, progress func
 				_ = os.RemoveAll(prefix)
 				return err
 			}
-			return writeReceipt(prefix, sizeOf(prefix))
+			return receiptIn(prefix).write(sizeOf(prefix))
 		})
 	})
 }
@@ -90,10 +90,10 @@ func (t tool) install(ctx context.Context, mamba micromamba, dir, prefix string)
 		return err
 	}
 	packages = slices.DeleteFunc(packages, func(p condaPackage) bool { return slices.Contains(t.without, p.Name) })
-	if err := makeEmpty(prefix); err != nil {
+	if err := os.RemoveAll(prefix); err != nil { // micromamba 2.1.0 refuses even an empty folder
 		return err
 	}
-	if err := createEnvironment(ctx, dir, prefix, packages, "--no-pyc"); err != nil {
+	if err := createEnvironment(ctx, dir, prefix, packages); err != nil {
 		return err
 	}
 	if t.finish != nil {
