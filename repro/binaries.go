@@ -74,6 +74,19 @@ func (m *Machine) fetch(ctx context.Context, job Job) (*binaries, error) {
 	return b, group.Wait()
 }
 
+// prefetch also builds a provider's schema, which its first job would wait for.
+func (m *Machine) prefetch(ctx context.Context, r release.Release) error {
+	binary, err := m.store.Get(ctx, r)
+	if err != nil {
+		return err
+	}
+	defer binary.Close()
+	if !r.Product.IsCLI() {
+		_, err = m.cachedSchema(ctx, r, binary)
+	}
+	return err
+}
+
 func (b *binaries) close() {
 	for _, binary := range b.held {
 		binary.Close()

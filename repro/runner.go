@@ -41,21 +41,18 @@ func (r *Runner) Close() {
 	r.emulator.close()
 }
 
-// Prefetch downloads releases, one after another, before a job needs them.
+// Prefetch downloads releases before a job needs them. A small cache gets only
+// the first ones, since it would evict the rest before their turn.
 func (r *Runner) Prefetch(releases ...release.Release) {
-	r.inBackground(func() error {
-		for _, want := range releases {
-			if r.machine.store.Has(want) {
-				continue
+	for i, want := range releases {
+		r.inBackground(func() error {
+			room := max(r.machine.store.Capacity()-1, 1) // beside the release of a running job
+			if i >= room || r.machine.store.Has(want) {
+				return nil
 			}
-			binary, err := r.machine.store.Get(r.ctx, want)
-			if err != nil {
-				return err
-			}
-			binary.Close()
-		}
-		return nil
-	})
+			return r.machine.prefetch(r.ctx, want)
+		})
+	}
 }
 
 // inBackground does work ahead of need. The job that needs it meets any error again.

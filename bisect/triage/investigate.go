@@ -81,14 +81,15 @@ func (r *run) prepare(ctx context.Context) error {
 	if err := r.prober.CheckSandbox(ctx); err != nil {
 		return err
 	}
-	if r.cli.Path == "" && r.Terraform == "" {
-		r.prober.Prefetch(r.cli.Release)
-	}
 	if !r.symptom.NeedsNoAPI() {
 		r.prober.StartEmulator()
 	}
 	if err := r.listReleases(ctx); err != nil {
 		return err
+	}
+	// Lists are read one at a time, and the CLI is small, so it goes after the provider.
+	if r.cli.Path == "" && r.Terraform == "" {
+		r.prober.Prefetch(r.cli.Release)
 	}
 	return r.readCloudControl(ctx)
 }

@@ -42,13 +42,18 @@ func (r *run) starts() []string {
 	return lo.Uniq(starts)
 }
 
-// prefetchForSearch gives a core that the first probe leaves idle what any search
-// will need: the newest release, and the one before the start.
+// prefetchForSearch gives the cores that the first probe leaves idle what any search
+// will need: the newest release, and those on both sides of the start.
 func (r *run) prefetchForSearch() {
-	if start := slices.Index(r.releases, r.starts()[0]); start > 0 {
-		r.prober.Prefetch(release.Release{Product: r.provider, Version: r.releases[len(r.releases)-1]},
-			release.Release{Product: r.provider, Version: r.releases[start-1]})
+	start, newest := slices.Index(r.releases, r.starts()[0]), len(r.releases)-1
+	if start <= 0 {
+		return
 	}
+	var wanted []release.Release
+	for _, i := range lo.Without(lo.Uniq([]int{newest, start - 1, min(start+1, newest)}), start) {
+		wanted = append(wanted, release.Release{Product: r.provider, Version: r.releases[i]})
+	}
+	r.prober.Prefetch(wanted...)
 }
 
 // hints returns where the report and the changelog suggest that things changed,
