@@ -67,11 +67,11 @@ func (c *cache) ensure(ctx context.Context, name string, done func() bool, build
 		return nil
 	}
 	defer c.removeDebris()
-	return c.build(ctx, name, done, build)
+	return c.buildOnce(ctx, name, done, build)
 }
 
-// build is ensure, but leaves the folder of a success for the caller to remove.
-func (c *cache) build(ctx context.Context, name string, done func() bool, build builder) error {
+// buildOnce is ensure, but leaves the folder of a success for the caller to remove.
+func (c *cache) buildOnce(ctx context.Context, name string, done func() bool, build builder) error {
 	return c.flights.do(ctx, name, func(ctx context.Context) error {
 		lock := c.lockFile(name + ".work")
 		if err := c.acquire(ctx, lock.TryLockContext); err != nil {

@@ -66,7 +66,7 @@ func (c *cache) download(ctx context.Context, s slot, fetch fetcher, share int64
 		return err
 	}
 	defer c.downloads.Release(share)
-	return c.build(ctx, s.name, s.isFilled, func(ctx context.Context, dir string) error {
+	return c.buildOnce(ctx, s.name, s.isFilled, func(ctx context.Context, dir string) error {
 		defer c.trim()
 		file, err := fetch(ctx, dir)
 		if err != nil {
